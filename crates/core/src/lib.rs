@@ -1,0 +1,2 @@
+//! Hash-based signature schemes.
+#![no_std]

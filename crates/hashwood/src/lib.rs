@@ -1,0 +1,1 @@
+//! Post-quantum hash-based signatures.

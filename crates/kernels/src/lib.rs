@@ -1,0 +1,2 @@
+//! Engines.
+#![no_std]
