@@ -1,5 +1,11 @@
 //! Finds what the tests need from outside the repository, and says so when it is missing.
 
+mod cases;
+mod rng;
+
+pub use cases::{Case, read_acvp, read_cases};
+pub use rng::Rng;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, io};
