@@ -1,0 +1,159 @@
+//! Prints the results as a table, or as figures.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use crate::floor::Kernels;
+use crate::machine::{Column, Machine};
+use crate::openssl;
+use crate::race::{HASHWOOD, MESSAGE_LEN, Race, TWO_THREADS};
+
+pub struct Report {
+    json: bool,
+    column: Option<Column>,
+    figures: BTreeMap<String, f64>,
+    /// Whether each target was met.
+    verdicts: Vec<bool>,
+}
+
+/// Three significant digits or more.
+fn time(micros: f64) -> String {
+    let (value, unit) = if micros < 1e3 {
+        (micros, "µs")
+    } else {
+        (micros / 1e3, "ms")
+    };
+    let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
+    format!("{value:>6.decimals$} {unit}")
+}
+
+impl Report {
+    pub fn start(machine: &Machine, rounds: usize, signatures: usize, json: bool) -> Self {
+        let report = Self {
+            json,
+            column: machine.column,
+            figures: BTreeMap::new(),
+            verdicts: Vec::new(),
+        };
+        let column = match machine.column {
+            Some(Column::Avx512) => "for a CPU with AVX-512",
+            Some(Column::ShaNi) => "for a CPU with SHA-NI and AVX2 only",
+            None => "none for this kind of CPU",
+        };
+        report.say(&format!(
+            "CPU      {}\nengine   {}\ntargets  {column}\nopenssl  {}\n\
+             method   one thread, {MESSAGE_LEN}-byte messages, {signatures} signatures verified, least of {rounds} rounds",
+            machine.cpu,
+            machine.engine,
+            openssl::version(),
+        ));
+        report
+    }
+
+    fn say(&self, text: &str) {
+        if self.json {
+            eprintln!("{text}");
+        } else {
+            println!("{text}");
+        }
+    }
+
+    /// Records a figure under a name of dotted parts, each in lower case with no space.
+    fn figure(&mut self, parts: [&str; 3], value: f64) {
+        let name = parts.join(".").to_lowercase();
+        let name = name.replace(
+            |c: char| !c.is_ascii_alphanumeric() && !"._".contains(c),
+            "-",
+        );
+        self.figures.insert(name, (value * 1e3).round() / 1e3);
+    }
+
+    fn verdict(&mut self, ratio: f64, target: f64) -> String {
+        self.verdicts.push(ratio >= target);
+        format!(
+            "target {target:.1} {:<6}",
+            if ratio >= target { "met" } else { "MISSED" }
+        )
+    }
+
+    pub fn kernels(&mut self, kernels: &Kernels) {
+        self.say("\nNanoseconds per hash");
+        for (name, nanos) in kernels.times() {
+            self.say(&format!("  {name:<36}{nanos:>7.1}"));
+            self.figure(["kernel", name, "ns"], nanos);
+        }
+    }
+
+    pub fn races(&mut self, races: &[Race], kernels: &Kernels) {
+        self.say("\nhashwood's time | the floor, and how many times longer hashwood takes | each peer, and how many times faster hashwood is");
+        for row in races.chunk_by(|a, b| a.row.name == b.row.name) {
+            self.say(&format!("\n{}", row[0].row.name));
+            for race in row {
+                self.race(race, kernels);
+            }
+        }
+    }
+
+    fn race(&mut self, race: &Race, kernels: &Kernels) {
+        let row = race.row;
+        let operation = format!("{:?}", race.operation).to_lowercase();
+        let mut figures = Vec::<(String, f64)>::new();
+
+        let ours = race.micros(HASHWOOD).expect("hashwood is in every race");
+        figures.push(("hashwood_us".into(), ours));
+        let mut line = format!("  {operation:<10}{}", time(ours));
+        if let Some(floor) = kernels.micros(&(row.work)(row.name, race.operation)) {
+            figures.extend([
+                ("floor_us".into(), floor),
+                ("over_floor".into(), ours / floor),
+            ]);
+            line += &format!(" | floor{} {:5.2}×", time(floor), ours / floor);
+        }
+        for (i, peer) in row.peers.iter().enumerate() {
+            let Some(theirs) = race.micros(peer.name) else {
+                continue;
+            };
+            let ratio = theirs / ours;
+            figures.extend([
+                (format!("{}_us", peer.name), theirs),
+                (format!("{}_ratio", peer.name), ratio),
+            ]);
+            line += &format!(" | {}{} {ratio:5.2}×", peer.name, time(theirs));
+            if let (0, Some(column)) = (i, self.column) {
+                let target = row.targets[column as usize][race.operation as usize];
+                figures.push((format!("{}_target", peer.name), target));
+                line += &format!(" {}", self.verdict(ratio, target));
+            }
+        }
+        self.say(line.trim_end());
+
+        if let (Some(shared), Some(target)) = (race.micros(TWO_THREADS), row.two_threads) {
+            let ratio = ours / shared;
+            figures.extend([
+                ("two_threads_us".into(), shared),
+                ("two_threads_ratio".into(), ratio),
+            ]);
+            let verdict = self.verdict(ratio, target);
+            self.say(
+                format!(
+                    "  2 threads {} | {ratio:.2}× one thread, {verdict}",
+                    time(shared)
+                )
+                .trim_end(),
+            );
+        }
+        for (name, value) in figures {
+            self.figure([row.name, &operation, &name], value);
+        }
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let met = self.verdicts.iter().filter(|&&met| met).count();
+        self.say(&format!("\n{met} of {} targets met", self.verdicts.len()));
+        if self.json {
+            println!("{}", serde_json::to_string_pretty(&self.figures)?);
+        }
+        Ok(())
+    }
+}

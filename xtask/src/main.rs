@@ -1,0 +1,60 @@
+//! `cargo xtask`: sets up and runs the tests, lints and measurements.
+
+mod cross;
+mod lint;
+mod measure;
+mod parts;
+mod shell;
+mod test;
+mod tools;
+
+use std::env;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+fn usage() -> String {
+    format!(
+        "\
+cargo xtask test [PART...]         run the tests, installing the tools they need
+{}
+cargo xtask lint [PART...]         run the lints
+{}
+cargo xtask measure TOPIC [--json] reproduce the figures of the docs
+    speed       against OpenSSL and other peers; `measure speed --help` has its options
+    memory      sign and verify a 5 GiB file; `--gib N` for another size
+
+A part whose tools cannot be installed is skipped, or fails with CI=true.
+Tools go into $HASHWOOD_TOOLS, by default ~/.cache/hashwood-dev.",
+        parts::list(test::PARTS),
+        parts::list(lint::PARTS),
+    )
+}
+
+fn run(args: &[&str]) -> Result<()> {
+    match args {
+        ["measure", "speed", options @ ..] => measure::speed(options),
+        [] | ["help"] | [.., "--help" | "-h"] => {
+            println!("{}", usage());
+            Ok(())
+        }
+        ["test", names @ ..] => parts::run(test::PARTS, names),
+        ["lint", names @ ..] => parts::run(lint::PARTS, names),
+        ["measure", "memory", options @ ..] => measure::memory(options),
+        _ => bail!("no task is named `{}`\n\n{}", args.join(" "), usage()),
+    }
+}
+
+fn main() -> ExitCode {
+    let args: Vec<_> = env::args_os()
+        .skip(1)
+        .map(|arg| arg.to_string_lossy().into_owned())
+        .collect();
+    match run(&args.iter().map(String::as_str).collect::<Vec<_>>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

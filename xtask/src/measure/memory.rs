@@ -1,0 +1,130 @@
+//! Memory and time of the release program on a large file, against plain hash passes over it.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+
+use super::as_shipped;
+use crate::shell::{Run, cargo, command, target_dir};
+use crate::tools::{GNU_TIME, OPENSSL};
+
+/// Each set, and `openssl dgst`'s options for the hash that it passes over a message.
+const SETS: [(&str, &str); 2] = [
+    ("SLH-DSA-SHA2-128s", "-sha256"),
+    ("SLH-DSA-SHAKE-128s", "-shake256 -xoflen 32"),
+];
+
+/// Each operation, its arguments, and its passes: signing hashes for the randomizer and again for the digest.
+const OPERATIONS: [(&str, &str, f64); 2] =
+    [("sign", "--key key", 2.0), ("verify", "--pub key.pub", 1.0)];
+
+const LIMIT_MB: f64 = 32.0;
+
+struct Cost {
+    seconds: f64,
+    peak_mb: f64,
+}
+
+struct Meter {
+    time: PathBuf,
+    folder: tempfile::TempDir,
+}
+
+impl Meter {
+    fn run(&self, program: &Path, words: &str) -> Result<Cost> {
+        let start = Instant::now();
+        command(&self.time)
+            .current_dir(&self.folder)
+            .args(["--format=%M", "--output=peak"])
+            .arg(program)
+            .args(words.split_whitespace())
+            .read()?;
+        let seconds = start.elapsed().as_secs_f64();
+        let kib: f64 = fs::read_to_string(self.folder.path().join("peak"))?
+            .trim()
+            .parse()?;
+        Ok(Cost {
+            seconds,
+            peak_mb: kib * 1024.0 / 1e6,
+        })
+    }
+}
+
+pub fn memory(options: &[&str]) -> Result<()> {
+    let (mut json, mut gib) = (false, 5u16);
+    let mut options = options.iter();
+    while let Some(&option) = options.next() {
+        match option {
+            "--json" => json = true,
+            "--gib" => {
+                gib = options
+                    .next()
+                    .and_then(|n| n.parse().ok())
+                    .context("--gib takes a whole number")?
+            }
+            _ => bail!("`measure memory` takes --json and --gib N, not `{option}`"),
+        }
+    }
+    let say = |line: String| {
+        if json {
+            eprintln!("{line}")
+        } else {
+            println!("{line}")
+        }
+    };
+
+    let (time, openssl) = (GNU_TIME.get()?, OPENSSL.get()?);
+    as_shipped(&mut cargo("build --release --bin hashwood")).run_aside()?;
+    let hashwood = target_dir().join("release/hashwood");
+    let meter = Meter {
+        time,
+        folder: tempfile::tempdir_in(target_dir())?,
+    };
+    let file = meter.folder.path().join("file");
+    File::create(&file)?.set_len(u64::from(gib) << 30)?;
+    // The first read of a sparse file also pays for filling the page cache.
+    std::io::copy(&mut File::open(&file)?, &mut std::io::sink())?;
+
+    say(format!(
+        "A sparse file of {gib} GiB. A pass is `openssl dgst` over it."
+    ));
+    say(format!(
+        "{:<28}{:>9}{:>9}{:>12}{:>10}",
+        "", "peak MB", "seconds", "its passes", "× passes"
+    ));
+    let mut figures = BTreeMap::from([("file_gib".to_owned(), f64::from(gib))]);
+    for (set, hash) in SETS {
+        meter.run(&hashwood, &format!("keygen --alg {set} --out key --force"))?;
+        let pass = meter.run(&openssl, &format!("dgst {hash} file"))?;
+        for (operation, key, passes) in OPERATIONS {
+            let Cost { seconds, peak_mb } =
+                meter.run(&hashwood, &format!("{operation} {key} file"))?;
+            let plain = passes * pass.seconds;
+            let ratio = seconds / plain;
+            let verdict = if peak_mb < LIMIT_MB {
+                String::new()
+            } else {
+                format!("  OVER {LIMIT_MB} MB")
+            };
+            say(format!(
+                "{set:<20}{operation:<8}{peak_mb:>9.1}{seconds:>9.2}{plain:>12.2}{ratio:>10.2}{verdict}"
+            ));
+            for (name, value) in [
+                ("peak_mb", peak_mb),
+                ("seconds", seconds),
+                ("passes_seconds", plain),
+                ("over_passes", ratio),
+            ] {
+                figures.insert(format!("{}.{operation}.{name}", set.to_lowercase()), value);
+            }
+        }
+        fs::remove_file(file.with_extension("sig"))?;
+    }
+    if json {
+        println!("{}", serde_json::to_string_pretty(&figures)?);
+    }
+    Ok(())
+}

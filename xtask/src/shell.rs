@@ -1,0 +1,103 @@
+//! Runs other programs.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, io};
+
+use anyhow::{Context, Result, ensure};
+
+/// The root of the repository.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .expect("xtask is in the repository")
+}
+
+/// Where cargo puts what it builds.
+pub fn target_dir() -> PathBuf {
+    root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
+/// A command that runs in the root of the repository.
+pub fn command(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(root());
+    // `cargo run` describes this package in the environment. Build scripts that watch these
+    // variables would rebuild on every switch between `cargo xtask` and plain `cargo`.
+    for (name, _) in env::vars_os() {
+        let text = name.to_string_lossy();
+        if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+            command.env_remove(name);
+        }
+    }
+    command
+}
+
+/// Cargo, with the arguments in `words`.
+pub fn cargo(words: &str) -> Command {
+    let mut cargo = command(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.args(words.split_whitespace());
+    cargo
+}
+
+/// Cargo in the workspace that compares hashwood with other implementations.
+pub fn cargo_in_peers(words: &str) -> Command {
+    let mut cargo = cargo(words);
+    cargo
+        .current_dir(root().join("xtask/peers"))
+        .env("CARGO_TARGET_DIR", target_dir().join("peers"));
+    cargo
+}
+
+/// Ways to run a command that turn its failure into an error.
+pub trait Run {
+    /// Shows the command, and lets it print.
+    fn run(&mut self) -> Result<()>;
+
+    /// As `run`, keeping our standard output free for results.
+    fn run_aside(&mut self) -> Result<()>;
+
+    /// Returns its standard output, trimmed.
+    fn read(&mut self) -> Result<String>;
+}
+
+impl Run for Command {
+    fn run(&mut self) -> Result<()> {
+        let line = describe(self);
+        eprintln!("$ {line}");
+        let status = self
+            .status()
+            .with_context(|| format!("cannot start `{line}`"))?;
+        ensure!(status.success(), "`{line}` failed ({status})");
+        Ok(())
+    }
+
+    fn run_aside(&mut self) -> Result<()> {
+        self.stdin(Stdio::null()).stdout(io::stderr()).run()
+    }
+
+    fn read(&mut self) -> Result<String> {
+        let line = describe(self);
+        let output = self
+            .output()
+            .with_context(|| format!("cannot start `{line}`"))?;
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        ensure!(
+            output.status.success(),
+            "`{line}` failed: {}",
+            complaint.trim()
+        );
+        Ok(String::from_utf8_lossy(&output.stdout).trim().into())
+    }
+}
+
+fn describe(command: &Command) -> String {
+    let name = Path::new(command.get_program()).file_name();
+    let words: Vec<_> = name
+        .into_iter()
+        .chain(command.get_args())
+        .map(OsStr::to_string_lossy)
+        .collect();
+    words.join(" ")
+}

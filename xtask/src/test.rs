@@ -1,0 +1,76 @@
+//! `cargo xtask test`.
+
+use anyhow::{Context, Result};
+
+use crate::cross::{AARCH64, CORTEX_M3, I686};
+use crate::parts::Part;
+use crate::shell::{Run, cargo, command, root};
+use crate::tools::OPENSSL;
+
+pub const PARTS: &[Part] = &[
+    Part {
+        name: "host",
+        about: "the workspace's tests, with a live OpenSSL",
+        run: host,
+    },
+    Part {
+        name: "aarch64",
+        about: "clippy and tests of core and kernels, under QEMU",
+        run: aarch64,
+    },
+    Part {
+        name: "32-bit",
+        about: "tests of core on i686",
+        run: i686,
+    },
+    Part {
+        name: "no-std",
+        about: "core builds for a Cortex-M3, without std or alloc",
+        run: no_std,
+    },
+    Part {
+        name: "quickstart",
+        about: "examples/quickstart.sh",
+        run: quickstart,
+    },
+];
+
+fn host() -> Result<()> {
+    let mut test = cargo("test --workspace --no-fail-fast");
+    // The other tests are worth running without a peer.
+    let openssl = OPENSSL.get();
+    match &openssl {
+        Ok(program) => test.env("HASHWOOD_OPENSSL", program),
+        Err(_) => test.env_remove("HASHWOOD_OPENSSL"),
+    };
+    if let Err(error) = &openssl {
+        eprintln!("warning: {error:#}");
+    }
+    test.run()?;
+    openssl
+        .map(drop)
+        .context("the tests against OpenSSL (the others passed)")
+}
+
+fn aarch64() -> Result<()> {
+    let packages = "--package hashwood-core --package hashwood-kernels";
+    AARCH64
+        .cargo(&format!("clippy {packages} --all-targets -- -D warnings"))?
+        .run()?;
+    AARCH64
+        .cargo(&format!("test {packages} --tests --no-fail-fast"))?
+        .run()
+}
+
+fn i686() -> Result<()> {
+    I686.cargo("test --package hashwood-core --tests --no-fail-fast")?
+        .run()
+}
+
+fn no_std() -> Result<()> {
+    CORTEX_M3.cargo("build --package hashwood-core")?.run()
+}
+
+fn quickstart() -> Result<()> {
+    command(root().join("examples/quickstart.sh")).run()
+}

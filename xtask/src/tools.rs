@@ -1,0 +1,271 @@
+//! Finds the programs that tasks need, and installs those that are absent.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+use std::{env, fmt};
+
+use anyhow::{Context, Result};
+
+use crate::shell::{Run, command};
+
+/// The error of a task that could not be set up, as opposed to one that ran and failed.
+#[derive(Debug)]
+pub struct Missing(pub String);
+
+impl fmt::Display for Missing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Missing {}
+
+/// A program, and where to get it.
+pub struct Tool {
+    /// What to tell a person who lacks it.
+    pub needed: &'static str,
+    /// Its name on `PATH`.
+    pub program: &'static str,
+    /// A variable that may name a copy, tried first.
+    pub variable: Option<&'static str>,
+    /// Whether a copy will do.
+    pub is_good: fn(&Path) -> bool,
+    /// Its conda-forge package. This is tried before apt, as it changes nothing outside the cache.
+    pub conda: Option<&'static str>,
+    /// Its Debian packages.
+    pub apt: &'static [&'static str],
+}
+
+pub const OPENSSL: Tool = Tool {
+    needed: "OpenSSL 3.5 or later",
+    program: "openssl",
+    variable: Some("HASHWOOD_OPENSSL"),
+    is_good: |program| openssl_version(program).is_some_and(|version| version >= [3, 5, 0]),
+    conda: Some("openssl=4.0.1"),
+    apt: &[],
+};
+
+/// The version that the speed targets are set against.
+pub const OPENSSL_TO_RACE: Tool = Tool {
+    needed: "OpenSSL 4.0.1 with its libcrypto",
+    is_good: |program| {
+        openssl_version(program) == Some([4, 0, 1]) && libcrypto_dir(program).is_some()
+    },
+    ..OPENSSL
+};
+
+pub const CLANG: Tool = Tool::debian("clang-19", &["clang-19"]);
+
+pub const GNU_TIME: Tool = Tool {
+    needed: "GNU time",
+    is_good: |program| version(program, "--version").contains("GNU"),
+    ..Tool::debian("time", &["time"])
+};
+
+pub const SHELLCHECK: Tool = Tool::debian("shellcheck", &["shellcheck"]);
+
+impl Tool {
+    /// A program of which any version will do.
+    pub const fn debian(program: &'static str, apt: &'static [&'static str]) -> Self {
+        Self {
+            needed: program,
+            program,
+            variable: None,
+            is_good: |_| true,
+            conda: None,
+            apt,
+        }
+    }
+
+    /// The path of a good copy, installed if need be. The error is [`Missing`].
+    pub fn get(&self) -> Result<PathBuf> {
+        let named = self
+            .variable
+            .and_then(|name| Some((name, env::var_os(name)?)));
+        if let Some((name, program)) = named {
+            match self.find([PathBuf::from(program)]) {
+                Some(program) => return Ok(program),
+                None => eprintln!("warning: {name} is not {}; looking elsewhere", self.needed),
+            }
+        }
+        if let Some(program) = self.find(on_path(self.program)) {
+            return Ok(program);
+        }
+        let mut obstacles = String::new();
+        let from_conda = self
+            .conda
+            .into_iter()
+            .map(|package| Ok(self.find([conda_install(package)?.join("bin").join(self.program)])));
+        let from_apt = [self.apt]
+            .into_iter()
+            .filter(|apt| !apt.is_empty())
+            .map(|packages| apt_install(packages).map(|()| self.find(on_path(self.program))));
+        for attempt in from_conda.chain(from_apt) {
+            match attempt.and_then(|found| found.context("the copy just installed will not do")) {
+                Ok(program) => return Ok(program),
+                Err(error) => obstacles += &format!("; {error:#}"),
+            }
+        }
+        Err(Missing(format!("needs {} on PATH{obstacles}", self.needed)).into())
+    }
+
+    fn find(&self, candidates: impl IntoIterator<Item = PathBuf>) -> Option<PathBuf> {
+        let candidates = candidates
+            .into_iter()
+            .filter_map(|path| std::path::absolute(path).ok());
+        candidates
+            .filter(|path| path.is_file())
+            .find(|path| (self.is_good)(path))
+    }
+}
+
+fn on_path(program: &str) -> Vec<PathBuf> {
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let name = format!("{program}{}", env::consts::EXE_SUFFIX);
+    let paths = env::split_paths(&folders).map(|folder| folder.join(&name));
+    paths.filter(|path| path.is_file()).collect()
+}
+
+fn version(program: &Path, argument: &str) -> String {
+    command(program).arg(argument).read().unwrap_or_default()
+}
+
+fn openssl_version(program: &Path) -> Option<[u32; 3]> {
+    parse_openssl_version(&version(program, "version"))
+}
+
+fn parse_openssl_version(line: &str) -> Option<[u32; 3]> {
+    let mut numbers = line.strip_prefix("OpenSSL ")?.split(['.', ' ', '-']);
+    let mut next = || numbers.next()?.parse().ok();
+    Some([next()?, next()?, next()?])
+}
+
+/// The folder of the library that goes with an `openssl` program.
+pub fn libcrypto_dir(openssl: &Path) -> Option<PathBuf> {
+    let prefix = openssl.canonicalize().ok()?.parent()?.parent()?.to_owned();
+    let name = format!("libcrypto{}", env::consts::DLL_SUFFIX);
+    let mut folders = ["lib", "lib64"]
+        .map(|folder| prefix.join(folder))
+        .into_iter();
+    folders.find(|folder| folder.join(&name).exists())
+}
+
+/// The folder `name` of the per-user cache, which `fill` makes the first time.
+///
+/// Runs in other clones wait their turn, and what an interrupted run left is made again.
+pub fn cached(name: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    let variable = |name| {
+        env::var_os(name)
+            .filter(|value| !value.is_empty())
+            .map(PathBuf::from)
+    };
+    let cache = variable("HASHWOOD_TOOLS")
+        .or_else(|| Some(variable("XDG_CACHE_HOME")?.join("hashwood-dev")))
+        .or_else(|| Some(env::home_dir()?.join(".cache/hashwood-dev")))
+        .context("there is no home folder to keep tools in; set HASHWOOD_TOOLS")?;
+    cached_in(&std::path::absolute(&cache)?, name, fill)
+}
+
+fn cached_in(cache: &Path, name: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    let lock = fs::create_dir_all(cache)
+        .and_then(|()| File::create(cache.join(format!("{name}.lock"))))
+        .with_context(|| format!("cannot write to {}; set HASHWOOD_TOOLS", cache.display()))?;
+    lock.lock()?;
+    let folder = cache.join(name);
+    let stamp = folder.join(".complete");
+    if !stamp.exists() {
+        if folder.exists() {
+            fs::remove_dir_all(&folder)?;
+        }
+        fill(&folder)?;
+        File::create(stamp)?;
+    }
+    Ok(folder)
+}
+
+/// The prefix that holds a conda-forge package, given as `name=version`.
+pub fn conda_install(package: &str) -> Result<PathBuf> {
+    cached(&package.replace('=', "-"), |prefix| {
+        let mut installers = ["micromamba", "mamba", "conda"]
+            .into_iter()
+            .flat_map(on_path);
+        let installer = installers
+            .next()
+            .with_context(|| format!("install micromamba, to get {package} from conda-forge"))?;
+        command(installer)
+            .args(["create", "--yes", "--quiet", "--override-channels"])
+            .args(["--channel", "conda-forge", "--prefix"])
+            .arg(prefix)
+            .arg(package)
+            .run_aside()
+    })
+}
+
+/// Only root installs system packages: anyone else is told the command.
+fn apt_install(packages: &[&str]) -> Result<()> {
+    anyhow::ensure!(
+        !on_path("apt-get").is_empty() && command("id").arg("-u").read()? == "0",
+        "on Debian or Ubuntu, run `sudo apt-get install {}`",
+        packages.join(" ")
+    );
+    let apt_get = || {
+        let mut apt_get = command("apt-get");
+        apt_get
+            .args(["-qq", "-o", "DPkg::Lock::Timeout=300"])
+            .env("DEBIAN_FRONTEND", "noninteractive");
+        apt_get
+    };
+    static UPDATE: Once = Once::new();
+    UPDATE.call_once(|| {
+        // One unreachable source fails the update, though the others may have what we need.
+        if let Err(error) = apt_get().arg("update").run_aside() {
+            eprintln!("warning: {error:#}");
+        }
+    });
+    apt_get()
+        .args(["install", "--yes", "--no-install-recommends", "--no-remove"])
+        .args(packages)
+        .run_aside()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn openssl_versions_compare_as_numbers() {
+        let parse = parse_openssl_version;
+        assert_eq!(
+            parse("OpenSSL 4.0.1 9 Jun 2026 (Library: ...)"),
+            Some([4, 0, 1])
+        );
+        assert!(parse("OpenSSL 3.10.0-dev") > Some([3, 5, 0]));
+        assert!(parse("OpenSSL 3.0.19 27 Jan 2026") < Some([3, 5, 0]));
+        assert_eq!(parse("LibreSSL 4.1.0"), None);
+    }
+
+    #[test]
+    fn a_tool_that_cannot_be_had_is_named() {
+        let error = Tool::debian("no-such-program", &[]).get().unwrap_err();
+        assert!(error.is::<Missing>());
+        assert_eq!(error.to_string(), "needs no-such-program on PATH");
+    }
+
+    #[test]
+    fn a_broken_install_is_redone_and_a_whole_one_kept() -> Result<()> {
+        let cache = tempfile::tempdir()?;
+        let broken = cached_in(cache.path(), "tool", |folder| {
+            fs::create_dir_all(folder.join("half"))?;
+            anyhow::bail!("interrupted")
+        });
+        assert!(broken.is_err());
+        let folder = cached_in(cache.path(), "tool", |folder| Ok(fs::create_dir(folder)?))?;
+        assert!(!folder.join("half").exists());
+        assert_eq!(
+            cached_in(cache.path(), "tool", |_| panic!("made twice"))?,
+            folder
+        );
+        Ok(())
+    }
+}
