@@ -1,0 +1,48 @@
+//! The hash functions under the schemes. Each is written once, for any number of lanes.
+
+mod constants;
+#[doc(hidden)]
+pub mod keccak;
+#[doc(hidden)]
+pub mod lanes;
+#[doc(hidden)]
+pub mod sha2;
+#[doc(hidden)]
+pub mod stream;
+
+use crate::Result;
+use lanes::Word;
+
+/// The compression function of SHA-256 (`W` is `u32`) or SHA-512 (`u64`).
+pub trait Compression<W: Word>: Copy {
+    /// Adds `blocks` to `state`.
+    fn compress(&self, state: &mut [W; 8], blocks: &[W::Block]) -> Result;
+}
+
+/// The permutation Keccak-f\[1600\].
+pub trait Permutation: Copy {
+    /// Permutes `state`.
+    fn permute(&self, state: &mut [u64; 25]) -> Result;
+}
+
+/// Plain Rust for any processor.
+#[derive(Clone, Copy, Debug)]
+pub struct Portable;
+
+impl<W: Word> Compression<W> for Portable {
+    #[inline(never)]
+    fn compress(&self, state: &mut [W; 8], blocks: &[W::Block]) -> Result {
+        for block in blocks {
+            sha2::compress(state, W::words(block));
+        }
+        Ok(())
+    }
+}
+
+impl Permutation for Portable {
+    #[inline(never)]
+    fn permute(&self, state: &mut [u64; 25]) -> Result {
+        keccak::permute(state);
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! Where messages and signatures come from and go to.
+
+use crate::{Error, Result};
+
+/// Takes the next piece of a hash's input.
+pub type Absorb<'a> = &'a mut dyn FnMut(&[u8]) -> Result;
+
+/// A message that can be read from its start, once to verify and up to twice to sign.
+pub trait Message {
+    /// Passes the whole message to `absorb`, in pieces of any size.
+    fn feed(&mut self, absorb: Absorb) -> Result;
+
+    /// Whether `feed` is sure to give the same bytes every time or fail. If not, a signer spends
+    /// one more hash of the message on checking that.
+    fn is_stable(&self) -> bool {
+        false
+    }
+}
+
+impl Message for &[u8] {
+    fn feed(&mut self, absorb: Absorb) -> Result {
+        absorb(self)
+    }
+
+    fn is_stable(&self) -> bool {
+        true
+    }
+}
+
+impl<M: Message + ?Sized> Message for &mut M {
+    fn feed(&mut self, absorb: Absorb) -> Result {
+        (**self).feed(absorb)
+    }
+
+    fn is_stable(&self) -> bool {
+        (**self).is_stable()
+    }
+}
+
+/// Receives a signature, front to back.
+pub trait Sink {
+    /// Appends `bytes`.
+    fn put(&mut self, bytes: &[u8]) -> Result;
+}
+
+impl Sink for &mut [u8] {
+    fn put(&mut self, bytes: &[u8]) -> Result {
+        let front = self.split_off_mut(..bytes.len()).ok_or(Error::Io)?;
+        front.copy_from_slice(bytes);
+        Ok(())
+    }
+}
+
+/// Gives a signature, front to back.
+pub trait Source {
+    /// Fills `bytes`, or fails if the signature ends first.
+    fn take(&mut self, bytes: &mut [u8]) -> Result;
+
+    /// Fails if any of the signature is left.
+    fn finish(&mut self) -> Result;
+}
+
+impl Source for &[u8] {
+    fn take(&mut self, bytes: &mut [u8]) -> Result {
+        let front = self.split_off(..bytes.len());
+        bytes.copy_from_slice(front.ok_or(Error::InvalidSignature)?);
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result {
+        Error::InvalidSignature.unless(self.is_empty())
+    }
+}

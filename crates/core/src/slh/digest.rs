@@ -1,0 +1,137 @@
+//! PRF_msg and H_msg (FIPS 205, section 11), and what a digest selects.
+
+use subtle::ConstantTimeEq;
+use zeroize::Zeroizing;
+
+use super::{Family, Params, PublicKey};
+use crate::bits::{base_2b, low_bits, to_int};
+use crate::engine::{Engine, Feed, MAX_N};
+use crate::{Absorb, Address, Error, Message, Result};
+
+pub(super) const MAX_M: usize = 128;
+const MAX_SHA2_LEN: usize = 64;
+
+/// A message's randomizer R and its digest.
+pub struct Digest {
+    r: [u8; MAX_N],
+    bytes: [u8; MAX_M],
+}
+
+impl Digest {
+    /// Lines 2 to 5 of Algorithm 19. It reads `message` twice.
+    pub(super) fn randomize<E: Engine + ?Sized>(
+        engine: &E,
+        key: &PublicKey,
+        sk_prf: &[u8],
+        opt_rand: &[u8],
+        message: &mut dyn Message,
+    ) -> Result<Self> {
+        let prf = |feed: Feed, r: &mut [u8]| prf_msg(engine, key.params, sk_prf, opt_rand, feed, r);
+        let (mut r, mut again) = ([0; MAX_N], [0; MAX_N]);
+        let (r, again) = (&mut r[..sk_prf.len()], &mut again[..sk_prf.len()]);
+        prf(&mut |absorb| message.feed(absorb), r)?;
+        if message.is_stable() {
+            return Self::new(engine, key, r, &mut |absorb| message.feed(absorb));
+        }
+        // Whoever could swap the message after R is fixed could choose which secrets it reveals.
+        let mut both = |digest: Absorb| {
+            let mut tee = |check: Absorb| message.feed(&mut |part| digest(part).and(check(part)));
+            prf(&mut tee, again)
+        };
+        let digest = Self::new(engine, key, r, &mut both)?;
+        Error::MessageChanged.unless(r.ct_eq(again).into())?;
+        Ok(digest)
+    }
+
+    /// H_msg(R, PK.seed, PK.root, M).
+    pub(super) fn new<E: Engine + ?Sized>(
+        engine: &E,
+        key: &PublicKey,
+        r: &[u8],
+        message: Feed,
+    ) -> Result<Self> {
+        let mut digest = Self {
+            r: [0; MAX_N],
+            bytes: [0; MAX_M],
+        };
+        digest.r[..r.len()].copy_from_slice(r);
+        let out = &mut digest.bytes[..key.params.m()];
+        let mut input = |absorb: Absorb| {
+            absorb(r)?;
+            absorb(key.as_bytes())?;
+            message(absorb)
+        };
+        match key.params.family() {
+            Family::Shake => engine.hash(&mut input, out)?,
+            Family::Sha2 => {
+                let mut inner = [0; MAX_SHA2_LEN];
+                let inner = &mut inner[..sha2_len(key.params)];
+                engine.hash(&mut input, inner)?;
+                // MGF1
+                for (counter, out) in (0u32..).zip(out.chunks_mut(inner.len())) {
+                    let parts = [r, key.seed(), inner, &counter.to_be_bytes()];
+                    engine.hash(&mut |absorb| parts.iter().try_for_each(|p| absorb(p)), out)?;
+                }
+            }
+        }
+        Ok(digest)
+    }
+
+    pub(super) fn r(&self, params: &Params) -> &[u8] {
+        &self.r[..params.n()]
+    }
+
+    /// The leaf of the hypertree that signs this digest (lines 7 to 10 of Algorithm 19).
+    pub(super) fn leaf(&self, params: &Params) -> Address {
+        let [md, tree, leaf] = params.digest_parts();
+        let (idx_tree, idx_leaf) = self.bytes[md..][..tree + leaf].split_at(tree);
+        Address {
+            tree: low_bits(to_int(idx_tree), params.h() - params.h_prime()),
+            index: low_bits(to_int(idx_leaf), params.h_prime()) as u32,
+            ..Address::ZERO
+        }
+    }
+
+    /// The leaf of each FORS tree whose secret is revealed.
+    pub(super) fn fors_leaves(&self, params: &Params) -> impl Iterator<Item = Address> {
+        let (key, a) = (self.leaf(params).key_at_leaf(), params.a());
+        let indices = (0..params.k()).zip(base_2b(&self.bytes, a));
+        indices.map(move |(tree, index)| key.with_index(tree << a | index))
+    }
+}
+
+/// The output length of the SHA-2 function that hashes messages; its block is twice that.
+fn sha2_len(params: &Params) -> usize {
+    if params.n() == 16 { 32 } else { 64 }
+}
+
+fn prf_msg<E: Engine + ?Sized>(
+    engine: &E,
+    params: &Params,
+    sk_prf: &[u8],
+    opt_rand: &[u8],
+    message: Feed,
+    r: &mut [u8],
+) -> Result {
+    let mut keyed = |key: &[u8], out: &mut [u8]| {
+        let mut input = |absorb: Absorb| {
+            absorb(key)?;
+            absorb(opt_rand)?;
+            message(absorb)
+        };
+        engine.hash(&mut input, out)
+    };
+    if params.family() == Family::Shake {
+        return keyed(sk_prf, r);
+    }
+    // HMAC
+    let len = sha2_len(params);
+    let mut buffer = Zeroizing::new([0; 3 * MAX_SHA2_LEN]);
+    let outer = &mut buffer[..3 * len];
+    let (pad, inner) = outer.split_at_mut(2 * len);
+    pad[..sk_prf.len()].copy_from_slice(sk_prf);
+    pad.iter_mut().for_each(|byte| *byte ^= 0x36);
+    keyed(pad, inner)?;
+    pad.iter_mut().for_each(|byte| *byte ^= 0x36 ^ 0x5c);
+    engine.hash(&mut |absorb| absorb(outer), r)
+}

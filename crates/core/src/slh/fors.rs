@@ -1,0 +1,110 @@
+//! FORS (FIPS 205, section 8), with as many trees at a time as the batch allows.
+
+use super::{Digest, Params};
+use crate::bits::min;
+use crate::engine::{Engine, Kind, Runs};
+use crate::merkle::{Forest, Grower, Leaves};
+use crate::scratch::usable_batch;
+use crate::{Absorb, Address, Result, Scratch, ScratchSize, Sink, Source, Treehash};
+
+const fn group(params: &Params, batch: usize) -> usize {
+    min(params.k() as usize, usable_batch(batch))
+}
+
+pub(super) const fn sign_scratch(params: &Params, batch: usize) -> ScratchSize {
+    let (n, a, trees) = (params.n(), params.a(), group(params, batch));
+    ScratchSize::new(trees * (a as usize + 2) * n, trees).and(Treehash::scratch(n, a, trees, batch))
+}
+
+pub(super) const fn recover_scratch(params: &Params, batch: usize) -> ScratchSize {
+    let trees = group(params, batch);
+    ScratchSize::new(trees * (params.a() as usize + 1) * params.n(), trees)
+}
+
+/// What signing FORS and the hypertree have in common.
+pub(super) struct Signer<'a, E: ?Sized, G> {
+    pub(super) engine: &'a E,
+    pub(super) grower: &'a G,
+    pub(super) params: &'a Params,
+    pub(super) sk_seed: &'a [u8],
+}
+
+/// Algorithm 16. The public key comes from the trees' roots, so Algorithm 17 is not needed.
+pub(super) fn sign<E: Engine + ?Sized, G: Grower<E>>(
+    signer: &Signer<E, G>,
+    digest: &Digest,
+    sink: &mut dyn Sink,
+    public_key: &mut [u8],
+    scratch: Scratch,
+) -> Result {
+    let (engine, params) = (signer.engine, signer.params);
+    let forest = Forest {
+        secret: signer.sk_seed,
+        leaves: Leaves::FewTime,
+        height: params.a(),
+    };
+    let (n, grown) = (params.n(), forest.grown_len(params.n()));
+    let work = |leaves: &[Address], absorb: Absorb, mut scratch: Scratch| {
+        let secrets = scratch.bytes(leaves.len() * n)?;
+        let trees = scratch.bytes(leaves.len() * grown)?;
+        (signer.grower).grow(engine, &forest, leaves, trees, scratch)?;
+        engine.secrets(signer.sk_seed, Runs::new(leaves, 1), secrets)?;
+        for (secret, tree) in secrets.chunks_exact(n).zip(trees.chunks_exact(grown)) {
+            let (path, root) = tree.split_at(grown - n);
+            sink.put(secret)?;
+            sink.put(path)?;
+            absorb(root)?;
+        }
+        Ok(())
+    };
+    compress_roots(engine, params, digest, public_key, scratch, work)
+}
+
+/// Algorithm 17.
+pub(super) fn recover<E: Engine + ?Sized>(
+    engine: &E,
+    params: &Params,
+    digest: &Digest,
+    source: &mut dyn Source,
+    public_key: &mut [u8],
+    scratch: Scratch,
+) -> Result {
+    let (n, path_len) = (params.n(), params.a() as usize * params.n());
+    let work = |leaves: &[Address], absorb: Absorb, mut scratch: Scratch| {
+        let nodes = scratch.bytes(leaves.len() * n)?;
+        let paths = scratch.bytes(leaves.len() * path_len)?;
+        for (node, path) in nodes.chunks_mut(n).zip(paths.chunks_mut(path_len)) {
+            source.take(node)?;
+            source.take(path)?;
+        }
+        engine.hash_secrets(Runs::new(leaves, 1), nodes)?;
+        engine.climb(Kind::FewTime, 0..params.a(), leaves, nodes, paths)?;
+        absorb(nodes)
+    };
+    compress_roots(engine, params, digest, public_key, scratch, work)
+}
+
+/// Has `work` absorb the roots above each group of revealed leaves.
+fn compress_roots<E: Engine + ?Sized>(
+    engine: &E,
+    params: &Params,
+    digest: &Digest,
+    public_key: &mut [u8],
+    mut scratch: Scratch,
+    mut work: impl FnMut(&[Address], Absorb, Scratch) -> Result,
+) -> Result {
+    let mut roots = |absorb: Absorb| {
+        let mut revealed = digest.fors_leaves(params);
+        let mut left = params.k() as usize;
+        while left > 0 {
+            let mut scratch = scratch.lend();
+            let leaves = scratch.addresses(left.min(scratch.batch()))?;
+            leaves.fill_with(|| revealed.next().unwrap_or_default());
+            left -= leaves.len();
+            work(leaves, absorb, scratch)?;
+        }
+        Ok(())
+    };
+    let key = digest.leaf(params).key_at_leaf();
+    engine.compress(Kind::FewTime, &key, &mut roots, public_key)
+}

@@ -1,0 +1,234 @@
+//! Key generation, signing and verification (FIPS 205, sections 9 and 10).
+
+use core::fmt;
+
+use super::fors::{self, Signer};
+use super::{Digest, External, Params, hypertree};
+use crate::engine::{Engine, MAX_N};
+use crate::merkle::Grower;
+use crate::{Error, Message, Result, Scratch, Sink, Source};
+
+/// Where a signature's `opt_rand` comes from.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Randomness<'a> {
+    /// n fresh random bytes. Prefer this: it hinders side-channel and fault attacks.
+    Hedged(&'a [u8]),
+    /// PK.seed, so that a message always gets the same signature.
+    Deterministic,
+}
+
+/// Algorithm 18. `key` starts with SK.seed ‖ SK.prf ‖ PK.seed; this fills in PK.root after them.
+pub fn keygen_internal<E: Engine + ?Sized>(
+    engine: &E,
+    grower: &impl Grower<E>,
+    params: &Params,
+    key: &mut [u8],
+    scratch: Scratch,
+) -> Result {
+    Error::Length.unless(key.len() == params.private_key_len())?;
+    Error::Engine.unless(engine.n() == params.n())?;
+    let (seeds, root) = key.split_at_mut(3 * params.n());
+    let signer = Signer {
+        engine,
+        grower,
+        params,
+        sk_seed: &seeds[..params.n()],
+    };
+    hypertree::root(&signer, root, scratch)
+}
+
+/// A view of PK.seed ‖ PK.root.
+#[derive(Clone, Copy, Debug)]
+pub struct PublicKey<'a> {
+    pub(super) params: &'a Params,
+    bytes: &'a [u8],
+}
+
+impl<'a> PublicKey<'a> {
+    /// Checks the length of `bytes`.
+    pub fn new(params: &'a Params, bytes: &'a [u8]) -> Result<Self> {
+        Error::Length.unless(bytes.len() == params.public_key_len())?;
+        Ok(Self { params, bytes })
+    }
+
+    /// The whole key.
+    pub fn as_bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// PK.seed, which this key's engine is made from.
+    pub fn seed(&self) -> &'a [u8] {
+        &self.bytes[..self.params.n()]
+    }
+
+    fn root(&self) -> &'a [u8] {
+        &self.bytes[self.params.n()..]
+    }
+
+    /// Algorithms 24 and 25: succeeds only if `signature` is this key's, over `message`.
+    pub fn verify<E: Engine + ?Sized>(
+        &self,
+        engine: &E,
+        message: &mut impl External,
+        signature: &mut dyn Source,
+        scratch: Scratch,
+    ) -> Result {
+        self.verify_internal(engine, message, signature, scratch)
+    }
+
+    /// Algorithm 20, for test vectors.
+    pub fn verify_internal<E: Engine + ?Sized>(
+        &self,
+        engine: &E,
+        message: &mut dyn Message,
+        signature: &mut dyn Source,
+        scratch: Scratch,
+    ) -> Result {
+        let mut r = [0; MAX_N];
+        let r = &mut r[..self.params.n()];
+        signature.take(r)?;
+        let digest = Digest::new(engine, self, r, &mut |absorb| message.feed(absorb))?;
+        self.verify_trees(engine, &digest, signature, scratch)
+    }
+
+    /// Checks a new signature without reading its message a third time.
+    #[doc(hidden)]
+    pub fn verify_digest<E: Engine + ?Sized>(
+        &self,
+        engine: &E,
+        digest: &Digest,
+        signature: &[u8],
+        scratch: Scratch,
+    ) -> Result {
+        let trees = signature.strip_prefix(digest.r(self.params));
+        let mut trees = trees.ok_or(Error::InvalidSignature)?;
+        self.verify_trees(engine, digest, &mut trees, scratch)
+    }
+
+    fn verify_trees<E: Engine + ?Sized>(
+        &self,
+        engine: &E,
+        digest: &Digest,
+        source: &mut dyn Source,
+        mut scratch: Scratch,
+    ) -> Result {
+        let params = self.params;
+        Error::Engine.unless(engine.n() == params.n())?;
+        let mut node = [0; MAX_N];
+        let node = &mut node[..params.n()];
+        fors::recover(engine, params, digest, source, node, scratch.lend())?;
+        hypertree::recover(engine, params, digest.leaf(params), node, source, scratch)?;
+        source.finish()?;
+        Error::InvalidSignature.unless(node == self.root())
+    }
+}
+
+/// A view of SK.seed ‖ SK.prf ‖ PK.seed ‖ PK.root.
+///
+/// Signing leaves traces of secrets on the stack, which only the caller knows the size of: clear
+/// it afterwards.
+#[derive(Clone, Copy)]
+pub struct PrivateKey<'a> {
+    sk_seed: &'a [u8],
+    sk_prf: &'a [u8],
+    public: PublicKey<'a>,
+}
+
+impl<'a> PrivateKey<'a> {
+    /// Checks the length of `bytes`.
+    pub fn new(params: &'a Params, bytes: &'a [u8]) -> Result<Self> {
+        Error::Length.unless(bytes.len() == params.private_key_len())?;
+        let (secret, bytes) = bytes.split_at(2 * params.n());
+        let (sk_seed, sk_prf) = secret.split_at(params.n());
+        Ok(Self {
+            sk_seed,
+            sk_prf,
+            public: PublicKey { params, bytes },
+        })
+    }
+
+    /// The public half.
+    pub fn public(&self) -> PublicKey<'a> {
+        self.public
+    }
+
+    /// Algorithms 22 and 23. The message is read twice, before anything is written.
+    ///
+    /// A damaged key is only noticed at the end, so do not use the signature after an error.
+    pub fn sign<E: Engine + ?Sized>(
+        &self,
+        engine: &E,
+        grower: &impl Grower<E>,
+        message: &mut impl External,
+        randomness: Randomness,
+        sink: &mut dyn Sink,
+        scratch: Scratch,
+    ) -> Result {
+        self.sign_internal(engine, grower, message, randomness, sink, scratch)
+    }
+
+    /// Algorithm 19, for test vectors.
+    pub fn sign_internal<E: Engine + ?Sized>(
+        &self,
+        engine: &E,
+        grower: &impl Grower<E>,
+        message: &mut dyn Message,
+        randomness: Randomness,
+        sink: &mut dyn Sink,
+        scratch: Scratch,
+    ) -> Result {
+        let digest = self.digest(engine, message, randomness)?;
+        self.sign_digest(engine, grower, &digest, sink, scratch)
+    }
+
+    /// The part of signing that reads the message.
+    #[doc(hidden)]
+    pub fn digest<E: Engine + ?Sized>(
+        &self,
+        engine: &E,
+        message: &mut dyn Message,
+        randomness: Randomness,
+    ) -> Result<Digest> {
+        let opt_rand = match randomness {
+            Randomness::Hedged(addrnd) => addrnd,
+            Randomness::Deterministic => self.public.seed(),
+        };
+        Error::Length.unless(opt_rand.len() == self.sk_prf.len())?;
+        Digest::randomize(engine, &self.public, self.sk_prf, opt_rand, message)
+    }
+
+    /// The rest of signing.
+    #[doc(hidden)]
+    pub fn sign_digest<E: Engine + ?Sized>(
+        &self,
+        engine: &E,
+        grower: &impl Grower<E>,
+        digest: &Digest,
+        sink: &mut dyn Sink,
+        mut scratch: Scratch,
+    ) -> Result {
+        let params = self.public.params;
+        Error::Engine.unless(engine.n() == params.n())?;
+        scratch.require(params.sign_scratch(scratch.batch()))?;
+        let signer = Signer {
+            engine,
+            grower,
+            params,
+            sk_seed: self.sk_seed,
+        };
+        let mut node = [0; MAX_N];
+        let node = &mut node[..params.n()];
+        sink.put(digest.r(params))?;
+        fors::sign(&signer, digest, sink, node, scratch.lend())?;
+        hypertree::sign(&signer, digest.leaf(params), node, sink, scratch)?;
+        Error::DamagedKey.unless(node == self.public.root())
+    }
+}
+
+impl fmt::Debug for PrivateKey<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut key = f.debug_struct("PrivateKey");
+        key.field("public", &self.public).finish_non_exhaustive()
+    }
+}

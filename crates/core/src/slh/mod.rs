@@ -1,0 +1,24 @@
+//! SLH-DSA (FIPS 205).
+//!
+//! Make an engine from the key's PK.seed and the suite of its parameter set, wrap the message in
+//! [`Pure`] or [`PreHashed`], and call [`PrivateKey::sign`] or [`PublicKey::verify`]. An unwrapped
+//! message goes to `sign_internal` and `verify_internal`, which are meant for test vectors.
+
+mod digest;
+mod fors;
+mod hypertree;
+mod key;
+mod message;
+mod params;
+mod prehash;
+#[doc(hidden)]
+pub mod suite;
+
+#[doc(hidden)]
+pub use digest::Digest;
+pub use key::{PrivateKey, PublicKey, Randomness, keygen_internal};
+pub use message::{External, PreHashed, Pure};
+pub use params::{Family, Params};
+pub use prehash::PreHash;
+#[doc(inline)]
+pub use suite::{Sha2Suite, ShakeSuite};

@@ -1,0 +1,252 @@
+//! F, H, T and PRF of FIPS 205, section 11, one hash at a time.
+
+use crate::engine::{Feed, Kind, MAX_N};
+use crate::hash::lanes::Word;
+use crate::hash::stream::{Hasher, Sha2, Shake256};
+use crate::hash::{Compression, Permutation};
+use crate::scalar::Suite;
+use crate::{Address, Error, Result};
+
+/// What a hash is for. With a [`Kind`], it gives the type field of an ADRS.
+#[derive(Clone, Copy, Debug)]
+pub enum Role {
+    /// PRF.
+    Secret,
+    /// F.
+    Step,
+    /// H.
+    Parent,
+    /// T.
+    PublicKey,
+}
+
+impl Role {
+    /// The type field (section 4.2).
+    #[inline]
+    pub const fn adrs_type(self, kind: Kind) -> u8 {
+        match (kind, self) {
+            (Kind::OneTime, Self::Step) => 0,                // WOTS_HASH
+            (Kind::OneTime, Self::PublicKey) => 1,           // WOTS_PK
+            (Kind::OneTime, Self::Parent) => 2,              // TREE
+            (Kind::FewTime, Self::Step | Self::Parent) => 3, // FORS_TREE
+            (Kind::FewTime, Self::PublicKey) => 4,           // FORS_ROOTS
+            (Kind::OneTime, Self::Secret) => 5,              // WOTS_PRF
+            (Kind::FewTime, Self::Secret) => 6,              // FORS_PRF
+        }
+    }
+
+    /// The last two words of an ADRS. `level` is the position in a chain or the height in a tree.
+    #[inline(always)]
+    pub fn last_words<T: Copy>(self, kind: Kind, index: T, level: T) -> [T; 2] {
+        match (kind, self) {
+            (Kind::OneTime, Self::Secret | Self::Step) => [index, level],
+            _ => [level, index],
+        }
+    }
+}
+
+/// An ADRS, not yet encoded.
+pub struct Adrs<'a> {
+    at: &'a Address,
+    adrs_type: u8,
+    last: [u32; 2],
+}
+
+impl<'a> Adrs<'a> {
+    #[inline]
+    fn new(role: Role, kind: Kind, at: &'a Address, level: u32) -> Self {
+        Self {
+            at,
+            adrs_type: role.adrs_type(kind),
+            last: role.last_words(kind, at.index, level),
+        }
+    }
+
+    #[inline]
+    fn full(&self) -> [u8; 32] {
+        let mut bytes = [0; 32];
+        bytes[..4].copy_from_slice(&self.at.layer.to_be_bytes());
+        bytes[8..16].copy_from_slice(&self.at.tree.to_be_bytes());
+        bytes[19] = self.adrs_type;
+        self.write_words(&mut bytes[20..]);
+        bytes
+    }
+
+    /// ADRSᶜ of section 11.2.
+    #[inline]
+    fn compressed(&self) -> [u8; 22] {
+        let mut bytes = [0; 22];
+        bytes[0] = self.at.layer as u8;
+        bytes[1..9].copy_from_slice(&self.at.tree.to_be_bytes());
+        bytes[9] = self.adrs_type;
+        self.write_words(&mut bytes[10..]);
+        bytes
+    }
+
+    #[inline]
+    fn write_words(&self, bytes: &mut [u8]) {
+        let words = [self.at.key_pair, self.last[0], self.last[1]];
+        for (bytes, word) in bytes.as_chunks_mut().0.iter_mut().zip(words) {
+            *bytes = word.to_be_bytes();
+        }
+    }
+}
+
+/// A hash function with PK.seed absorbed.
+pub trait Seeded {
+    /// The hasher that it makes.
+    type Hasher: Hasher;
+
+    /// A hasher with no input.
+    fn plain(&self) -> Self::Hasher;
+
+    /// A hasher that has absorbed PK.seed and `adrs`.
+    fn start(&self, adrs: &Adrs) -> Result<Self::Hasher>;
+}
+
+/// SHA-256 or SHA-512 after the block that holds PK.seed.
+#[derive(Clone, Debug)]
+pub struct SeededSha2<W, C> {
+    compression: C,
+    /// The state after that block.
+    pub state: [W; 8],
+}
+
+impl<W: Word, C: Compression<W>> SeededSha2<W, C> {
+    /// `pk_seed` is shorter than a block.
+    fn new(compression: C, pk_seed: &[u8]) -> Result<Self> {
+        let (mut state, mut block) = (W::IV, W::ZERO_BLOCK);
+        block.as_mut()[..pk_seed.len()].copy_from_slice(pk_seed);
+        compression.compress(&mut state, &[block])?;
+        Ok(Self { compression, state })
+    }
+}
+
+impl<W: Word, C: Compression<W>> Seeded for SeededSha2<W, C> {
+    type Hasher = Sha2<W, C>;
+
+    fn plain(&self) -> Self::Hasher {
+        Sha2::new(self.compression)
+    }
+
+    #[inline]
+    fn start(&self, adrs: &Adrs) -> Result<Self::Hasher> {
+        let mut hasher = Sha2::resume(self.compression, self.state, 1);
+        hasher.update(&adrs.compressed())?;
+        Ok(hasher)
+    }
+}
+
+/// SHAKE256 and PK.seed.
+#[derive(Clone, Debug)]
+pub struct SeededShake<P> {
+    permutation: P,
+    n: usize,
+    pk_seed: [u8; MAX_N],
+}
+
+impl<P: Permutation> Seeded for SeededShake<P> {
+    type Hasher = Shake256<P>;
+
+    fn plain(&self) -> Self::Hasher {
+        Shake256::new(self.permutation)
+    }
+
+    #[inline]
+    fn start(&self, adrs: &Adrs) -> Result<Self::Hasher> {
+        let mut hasher = self.plain();
+        hasher.update(&self.pk_seed[..self.n])?;
+        hasher.update(&adrs.full())?;
+        Ok(hasher)
+    }
+}
+
+/// SLH-DSA's hash functions for one PK.seed: `F` for F and PRF, and `H` for the rest.
+#[derive(Clone, Debug)]
+pub struct SlhSuite<F, H> {
+    n: usize,
+    /// For F and PRF.
+    pub f: F,
+    /// For H, T and messages.
+    pub h: H,
+}
+
+/// The hash functions of the SHA2 sets, on the compression function `C`. `W` is `u32` in
+/// security category 1, which has no use for SHA-512, and otherwise `u64`.
+pub type Sha2Suite<C, W> = SlhSuite<SeededSha2<u32, C>, SeededSha2<W, C>>;
+
+/// The hash functions of the SHAKE sets, on the permutation `P`.
+pub type ShakeSuite<P> = SlhSuite<SeededShake<P>, SeededShake<P>>;
+
+impl<C: Compression<u32>> Sha2Suite<C, u32> {
+    /// For a PK.seed of 16 bytes.
+    pub fn category_1(compression: C, pk_seed: &[u8]) -> Result<Self> {
+        Error::Length.unless(pk_seed.len() == 16)?;
+        let f = SeededSha2::new(compression, pk_seed)?;
+        let h = f.clone();
+        Ok(Self { n: 16, f, h })
+    }
+}
+
+impl<C: Compression<u32> + Compression<u64>> Sha2Suite<C, u64> {
+    /// For a PK.seed of 24 or 32 bytes.
+    pub fn category_3_or_5(compression: C, pk_seed: &[u8]) -> Result<Self> {
+        Error::Length.unless(matches!(pk_seed.len(), 24 | 32))?;
+        Ok(Self {
+            n: pk_seed.len(),
+            f: SeededSha2::new(compression, pk_seed)?,
+            h: SeededSha2::new(compression, pk_seed)?,
+        })
+    }
+}
+
+impl<P: Permutation> ShakeSuite<P> {
+    /// For a PK.seed of 16, 24 or 32 bytes.
+    pub fn new(permutation: P, pk_seed: &[u8]) -> Result<Self> {
+        let n = pk_seed.len();
+        Error::Length.unless(matches!(n, 16 | 24 | 32))?;
+        let mut f = SeededShake {
+            permutation,
+            n,
+            pk_seed: [0; MAX_N],
+        };
+        f.pk_seed[..n].copy_from_slice(pk_seed);
+        let h = f.clone();
+        Ok(Self { n, f, h })
+    }
+}
+
+impl<F: Seeded, H: Seeded> Suite for SlhSuite<F, H> {
+    fn n(&self) -> usize {
+        self.n
+    }
+
+    fn hash(&self, feed: Feed, out: &mut [u8]) -> Result {
+        self.h.plain().digest(feed, out)
+    }
+
+    fn compress(&self, kind: Kind, at: &Address, feed: Feed, out: &mut [u8]) -> Result {
+        let adrs = Adrs::new(Role::PublicKey, kind, at, 0);
+        self.h.start(&adrs)?.digest(feed, out)
+    }
+
+    fn prf(&self, kind: Kind, at: &Address, secret: &[u8], out: &mut [u8]) -> Result {
+        Error::Engine.unless(secret.len() == self.n)?;
+        let mut hasher = self.f.start(&Adrs::new(Role::Secret, kind, at, 0))?;
+        hasher.update(secret)?;
+        hasher.finish(out)
+    }
+
+    fn f(&self, kind: Kind, at: &Address, step: u8, node: &mut [u8]) -> Result {
+        let adrs = Adrs::new(Role::Step, kind, at, step.into());
+        let mut hasher = self.f.start(&adrs)?;
+        hasher.update(node)?;
+        hasher.finish(node)
+    }
+
+    fn h(&self, kind: Kind, at: &Address, height: u32, pair: &[u8], out: &mut [u8]) -> Result {
+        let mut hasher = self.h.start(&Adrs::new(Role::Parent, kind, at, height))?;
+        hasher.update(pair)?;
+        hasher.finish(out)
+    }
+}

@@ -1,0 +1,120 @@
+//! Winternitz one-time signatures, for every scheme that has them. Not a stable interface.
+
+use crate::bits::{base_2b, min};
+use crate::engine::{Engine, Kind, Runs};
+use crate::scratch::usable_batch;
+use crate::{Absorb, Address, Result, Scratch, ScratchSize, Sink, Source};
+
+/// The shape of a one-time key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Winternitz {
+    lg_w: u8,
+    len1: u16,
+    len2: u8,
+}
+
+impl Winternitz {
+    /// For messages of `n` bytes, at most 64, and `lg_w` from 1 to 8.
+    pub const fn new(n: usize, lg_w: u32) -> Self {
+        let len1 = (8 * n as u32).div_ceil(lg_w);
+        let len2 = (len1 * ((1 << lg_w) - 1)).ilog2() / lg_w + 1;
+        Self {
+            lg_w: lg_w as u8,
+            len1: len1 as u16,
+            len2: len2 as u8,
+        }
+    }
+
+    /// The bits in a digit.
+    pub const fn lg_w(self) -> u32 {
+        self.lg_w as u32
+    }
+
+    /// The number of chains: `len` in FIPS 205.
+    pub const fn chains(self) -> usize {
+        self.len1 as usize + self.len2 as usize
+    }
+
+    /// The position of a chain's end, w − 1.
+    pub const fn last(self) -> u8 {
+        u8::MAX >> (8 - self.lg_w)
+    }
+
+    /// The digits of `message` and then of its checksum, most significant first.
+    pub fn digits(self, message: &[u8]) -> impl Iterator<Item = u8> {
+        let mut digits = base_2b(message, self.lg_w());
+        let mut checksum = 0;
+        (0..self.chains() as u32).rev().map(move |left| {
+            if left < u32::from(self.len2) {
+                return (checksum >> (left * self.lg_w())) as u8 & self.last();
+            }
+            let digit = digits.next().unwrap_or(0);
+            checksum += u32::from(self.last()) - digit;
+            digit as u8
+        })
+    }
+
+    pub(crate) const fn scratch(self, n: usize, batch: usize) -> ScratchSize {
+        ScratchSize::new(min(self.chains(), usable_batch(batch)) * (n + 1), 0)
+    }
+
+    /// Writes the signature of `message` by the key at `leaf` (FIPS 205, Algorithm 7).
+    pub(crate) fn sign<E: Engine + ?Sized>(
+        self,
+        engine: &E,
+        secret: &[u8],
+        leaf: &Address,
+        message: &[u8],
+        sink: &mut dyn Sink,
+        scratch: Scratch,
+    ) -> Result {
+        let n = engine.n();
+        self.in_batches(n, leaf, message, scratch, |chains, digits, nodes| {
+            engine.derive_walk(secret, chains, digits, nodes)?;
+            sink.put(nodes)
+        })
+    }
+
+    /// Reads a signature of `message`, and gives the leaf that it implies (Algorithm 8).
+    pub(crate) fn recover<E: Engine + ?Sized>(
+        self,
+        engine: &E,
+        leaf: &Address,
+        message: &[u8],
+        source: &mut dyn Source,
+        out: &mut [u8],
+        mut scratch: Scratch,
+    ) -> Result {
+        let n = engine.n();
+        let mut ends = |absorb: Absorb| {
+            self.in_batches(n, leaf, message, scratch.lend(), |chains, digits, nodes| {
+                source.take(nodes)?;
+                engine.walk(chains, digits, self.last(), nodes)?;
+                absorb(nodes)
+            })
+        };
+        engine.compress(Kind::OneTime, &leaf.key_at_leaf(), &mut ends, out)
+    }
+
+    fn in_batches(
+        self,
+        n: usize,
+        leaf: &Address,
+        message: &[u8],
+        mut scratch: Scratch,
+        mut work: impl FnMut(Runs, &[u8], &mut [u8]) -> Result,
+    ) -> Result {
+        let mut digits = self.digits(message);
+        let mut chain = 0;
+        while chain < self.chains() {
+            let count = scratch.batch().min(self.chains() - chain);
+            let mut scratch = scratch.lend();
+            let (nodes, positions) = (scratch.bytes(count * n)?, scratch.bytes(count)?);
+            positions.fill_with(|| digits.next().unwrap_or(0));
+            let first = leaf.key_at_leaf().with_index(chain as u32);
+            work(Runs::one(&first, count), positions, nodes)?;
+            chain += count;
+        }
+        Ok(())
+    }
+}
