@@ -69,7 +69,7 @@ pub trait Lanes: Copy {
 
 /// The word of SHA-256 or SHA-512, with that function's constants.
 #[allow(missing_docs)]
-pub trait Word: Lanes<Word = Self> + Default + From<u32> + 'static {
+pub trait Word: Lanes<Word = Self> + Default + From<u32> + Sync + 'static {
     const BITS: u32;
     const BYTES: usize = Self::BITS as usize / 8;
     const IV: [Self; 8];

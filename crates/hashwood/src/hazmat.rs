@@ -1,0 +1,80 @@
+//! For test vectors and benchmarks. Easy to misuse, and not a stable interface.
+
+use hashwood_kernels::Backend;
+pub use hashwood_kernels::Primitive;
+
+use crate::options::Mode;
+use crate::slh::Request;
+use crate::{Engine, Options, Result, Signature, SigningKey, VerifyingKey};
+
+/// `slh_sign_internal`; deterministic without `opt_rand`.
+pub fn sign_internal(
+    key: &SigningKey,
+    mut message: &[u8],
+    opt_rand: Option<&[u8]>,
+    options: &Options,
+) -> Result<Signature> {
+    let (mode, check) = (Mode::Internal, true);
+    key.sign_request(&mut message, Request { mode, opt_rand, check }, options)
+}
+
+/// `slh_verify_internal`.
+pub fn verify_internal(
+    key: &VerifyingKey,
+    mut message: &[u8],
+    signature: &Signature,
+    options: &Options,
+) -> Result<()> {
+    key.verify_message(&mut message, signature, Mode::Internal, options)
+}
+
+/// Hedged signing with the caller's randomness.
+pub fn sign_with_randomness(
+    key: &SigningKey,
+    mut message: &[u8],
+    opt_rand: &[u8],
+    options: &Options,
+) -> Result<Signature> {
+    let (mode, opt_rand, check) = (options.mode(key.algorithm())?, Some(opt_rand), true);
+    key.sign_request(&mut message, Request { mode, opt_rand, check }, options)
+}
+
+/// Signing without the check of the result, as other implementations are timed.
+pub fn sign_unchecked(key: &SigningKey, mut message: &[u8], options: &Options) -> Result<Signature> {
+    key.sign_message(&mut message, options, false)
+}
+
+/// One of an engine's bare hash kernels.
+#[derive(Clone, Copy, Debug)]
+pub struct Kernel {
+    /// `stream`, `block`, or `chain`, which has a 16-byte chain's constants folded in.
+    pub name: &'static str,
+    /// What it computes.
+    pub primitive: Primitive,
+    /// How many at a time.
+    pub lanes: usize,
+    backend: Backend,
+}
+
+impl Kernel {
+    /// Does `calls` × `lanes` compressions or permutations, each on the result of the last.
+    pub fn run(&self, calls: u32) {
+        self.backend.probes(&mut |probe| {
+            if probe.describe() == (self.primitive, self.name, self.lanes) {
+                probe.run(calls);
+            }
+        });
+    }
+}
+
+/// The kernels of `engine`; none if it cannot run here.
+pub fn kernels(engine: Engine) -> Vec<Kernel> {
+    let mut kernels = Vec::new();
+    if let Ok(backend) = engine.backend() {
+        backend.probes(&mut |probe| {
+            let (primitive, name, lanes) = probe.describe();
+            kernels.push(Kernel { name, primitive, lanes, backend });
+        });
+    }
+    kernels
+}

@@ -1,0 +1,40 @@
+//! Working memory and randomness for the core, and clearing up after it.
+
+use hashwood_core::{Address, Scratch, ScratchSize};
+use zeroize::Zeroizing;
+
+use crate::{Error, Result};
+
+/// Keeps every engine busy, and a treehash stack within the first-level cache.
+pub(crate) const BATCH: usize = 128;
+
+/// More than the stack that the core and an optimised engine use together.
+const STACK_BYTES: usize = 64 << 10;
+
+/// Calls `work` with scratch of `size`, which was computed for [`BATCH`], and clears it after.
+pub(crate) fn with_scratch<R>(size: ScratchSize, work: impl FnOnce(Scratch) -> R) -> R {
+    let (mut bytes, mut addresses) = (vec![0; size.bytes], vec![Address::ZERO; size.addresses]);
+    let result = work(Scratch::new(BATCH, &mut bytes, &mut addresses));
+    // `Zeroize` writes a byte at a time, which would show in the time of a verification.
+    bytes.fill(0);
+    zeroize::optimization_barrier(&bytes[..]);
+    result
+}
+
+/// Calls `work`, and then clears the stack where it and its kernels may have left secrets.
+pub(crate) fn with_clean_stack<R>(work: impl FnOnce() -> R) -> R {
+    #[inline(never)]
+    fn below<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+    let result = below(work);
+    zeroize::zeroize_stack::<STACK_BYTES>();
+    result
+}
+
+/// `len` bytes from the operating system's generator.
+pub(crate) fn random(len: usize) -> Result<Zeroizing<Vec<u8>>> {
+    let mut bytes = Zeroizing::new(vec![0; len]);
+    getrandom::fill(&mut bytes).map_err(|error| Error::Random(error.into()))?;
+    Ok(bytes)
+}

@@ -1,0 +1,118 @@
+use std::fmt;
+use std::sync::Arc;
+
+use hashwood_kernels::Backend;
+
+use crate::{Algorithm, Engine, Error, PreHash, Result};
+
+pub(crate) type Progress = dyn Fn(u64, u64) + Send + Sync;
+
+/// How to make keys, sign and verify. A verifier needs the signer's context and pre-hash.
+///
+/// ```
+/// # use hashwood::{Algorithm, Options, SigningKey};
+/// # let key = SigningKey::generate(Algorithm::SLH_DSA_SHA2_128F)?;
+/// let options = Options::new().context("firmware");
+/// let signature = key.sign_with(b"image", &options)?;
+/// key.verifying_key().verify_with(b"image", &signature, &options)?;
+/// assert!(key.verifying_key().verify(b"image", &signature).is_err());
+/// # Ok::<(), hashwood::Error>(())
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Options {
+    context: Vec<u8>,
+    pre_hash: Option<PreHash>,
+    pub(crate) deterministic: bool,
+    pub(crate) threads: usize,
+    engine: Option<Engine>,
+    pub(crate) progress: Option<Arc<Progress>>,
+}
+
+impl Options {
+    /// No context, no pre-hash, hedged signing, all cores and the fastest engine.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Up to 255 bytes that say what the signature is for, so that it is no good for anything else.
+    pub fn context(mut self, context: impl Into<Vec<u8>>) -> Self {
+        self.context = context.into();
+        self
+    }
+
+    /// Signs the message's digest instead of the message.
+    pub fn pre_hash(mut self, hash: PreHash) -> Self {
+        self.pre_hash = Some(hash);
+        self
+    }
+
+    /// Uses no randomness, so that a message always gets the same signature. This gives up some
+    /// resistance to side-channel and fault attacks.
+    pub fn deterministic(mut self, deterministic: bool) -> Self {
+        self.deterministic = deterministic;
+        self
+    }
+
+    /// The most threads to use for making keys and signing; 0 means one for each core.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+
+    /// Uses this engine instead of [`Engine::select`].
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.engine = Some(engine);
+        self
+    }
+
+    /// Calls `report(done, total)` as trees are computed, from any thread but never from two at
+    /// once. Reading the message is not counted.
+    pub fn progress(mut self, report: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
+        self.progress = Some(Arc::new(report));
+        self
+    }
+
+    pub(crate) fn backend(&self) -> Result<Backend> {
+        self.engine.map_or_else(Engine::select, Ok)?.backend()
+    }
+
+    /// The context and pre-hash to use with a key of `algorithm`.
+    pub(crate) fn mode(&self, algorithm: Algorithm) -> Result<Mode<'_>> {
+        let context = &self.context[..];
+        if context.len() > 255 {
+            let found = context.len();
+            return Err(Error::ContextTooLong { found });
+        }
+        match (algorithm.pre_hash(), self.pre_hash) {
+            (Some(bound), Some(found)) if bound != found => {
+                Err(Error::WrongPreHash { algorithm, found })
+            }
+            (bound, asked) => Ok(match bound.or(asked) {
+                Some(hash) => Mode::PreHash(context, hash),
+                None => Mode::Pure(context),
+            }),
+        }
+    }
+}
+
+/// What stands before the message, with its context.
+#[derive(Clone, Copy)]
+pub(crate) enum Mode<'a> {
+    Pure(&'a [u8]),
+    PreHash(&'a [u8], PreHash),
+    /// Nothing.
+    Internal,
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("context", &self.context)
+            .field("pre_hash", &self.pre_hash)
+            .field("deterministic", &self.deterministic)
+            .field("threads", &self.threads)
+            .field("engine", &self.engine)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,98 @@
+//! A known batch that a backend must answer before it is trusted with a key.
+
+use hashwood_core::engine::{Kind, MAX_N, Runs};
+use hashwood_core::slh::Family;
+use hashwood_core::winternitz::Winternitz;
+use hashwood_core::{Address, Result};
+
+use crate::{Backend, SharedEngine};
+
+const ANSWER: u128 = 0;
+
+impl Backend {
+    /// Whether the CPU has this backend, and every one of its kernels gives the known answer.
+    pub fn passes_self_test(self) -> bool {
+        self.answer() == Ok(ANSWER)
+    }
+
+    fn answer(self) -> Result<u128> {
+        // Each result seeds the next engine.
+        let mut seed = [0x5a; MAX_N];
+        for family in [Family::Sha2, Family::Shake] {
+            for n in [16, 24, 32] {
+                seed = self.slh(family, &seed[..n], exercise)?;
+            }
+        }
+        Ok(u128::from_be_bytes(seed.as_chunks().0[0]))
+    }
+}
+
+/// Fills every lane of the chain and tree kernels, and hashes the results in a single stream.
+fn exercise(engine: &SharedEngine) -> Result<[u8; MAX_N]> {
+    let (n, mut nodes) = (engine.n(), [0; 48 * MAX_N]);
+    let at = Address {
+        tree: 0x0123_4567_89ab_cdef,
+        layer: 3,
+        key_pair: 5,
+        index: 64,
+    };
+    let (secret, nodes) = (&[0xa5; MAX_N][..n], &mut nodes[..48 * n]);
+    engine.secret_leaves(secret, Runs::one(&at, 48), nodes)?;
+    engine.parents(Kind::FewTime, 1, Runs::one(&at, 24), nodes)?;
+    let ots = Winternitz::new(1, 2);
+    engine.leaves(secret, ots, Runs::one(&at, 2), &mut nodes[46 * n..])?;
+    let mut digest = [0; MAX_N];
+    engine.hash(&mut |absorb| absorb(nodes), &mut digest)?;
+    Ok(digest)
+}
+
+#[cfg(test)]
+mod tests {
+    use hashwood_core::hash::{Compression, Permutation, Portable};
+
+    use super::*;
+    use crate::kernels::OneAtATime;
+
+    #[test]
+    fn every_backend_of_this_cpu_passes() {
+        for backend in Backend::ALL.iter().filter(|backend| backend.is_available()) {
+            assert_eq!(backend.answer(), Ok(ANSWER), "{}", backend.name());
+        }
+    }
+
+    /// Flips a bit in SHA-256 (32), SHA-512 (64) or Keccak (0).
+    #[derive(Clone, Copy)]
+    struct Faulty<const BITS: u32>;
+
+    impl<W: hashwood_core::hash::lanes::Word, const BITS: u32> Compression<W> for Faulty<BITS> {
+        fn compress(&self, state: &mut [W; 8], blocks: &[W::Block]) -> Result {
+            Portable.compress(state, blocks)?;
+            state[0] = state[0].xor(u32::from(W::BITS == BITS).into());
+            Ok(())
+        }
+    }
+
+    impl<const BITS: u32> Permutation for Faulty<BITS> {
+        fn permute(&self, state: &mut [u64; 25]) -> Result {
+            Portable.permute(state)?;
+            state[0] ^= u64::from(BITS == 0);
+            Ok(())
+        }
+    }
+
+    fn faulty<const BITS: u32>() -> Backend {
+        Backend::new("test", |visit| {
+            visit(&OneAtATime(Faulty::<BITS>));
+            Some(())
+        })
+    }
+
+    #[test]
+    fn a_wrong_or_absent_backend_fails() {
+        assert!(faulty::<1>().passes_self_test(), "this one has no fault");
+        assert!(!faulty::<32>().passes_self_test());
+        assert!(!faulty::<64>().passes_self_test());
+        assert!(!faulty::<0>().passes_self_test());
+        assert!(!Backend::new("test", |_| None).passes_self_test());
+    }
+}

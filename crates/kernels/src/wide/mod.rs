@@ -1,0 +1,279 @@
+//! The engine that cuts requests into batches of lanes. It knows no scheme and no instruction
+//! set, and is compiled once.
+
+pub(crate) mod hashers;
+mod jobs;
+mod ragged;
+
+use core::ops::Range;
+
+use hashwood_core::engine::{Engine, Feed, Kind, MAX_N, Runs, copy_node};
+use hashwood_core::winternitz::Winternitz;
+use hashwood_core::{Address, Error, Result};
+
+use crate::SharedEngine;
+pub(crate) use jobs::{Endian, Jobs, Node, Slots};
+use jobs::{MAX_LANES, spread};
+use ragged::Load;
+
+/// The most lanes that a [`TreeLanes`] has.
+const MAX_TREE_LANES: usize = 16;
+
+/// A scheme's chain function, in lanes.
+pub(crate) trait ChainLanes: Sync {
+    fn lanes(&self) -> usize;
+
+    /// Takes each job through `steps`, from its node or else from the PRF of `secret`.
+    fn advance(
+        &self,
+        kind: Kind,
+        jobs: &Jobs,
+        secret: Option<&[u8]>,
+        steps: Range<u32>,
+        nodes: &mut [u8],
+    );
+}
+
+/// The next chain ends of some keys: the bytes, where each key's start, and how many each has.
+pub(crate) type Piece<'a> = (&'a [u8], &'a Slots, usize);
+
+/// A scheme's tree functions, in lanes.
+pub(crate) trait TreeLanes: Sync {
+    fn lanes(&self) -> usize;
+
+    /// Hashes the pair at each job's slot, and writes the parent to `to`.
+    fn parents(&self, kind: Kind, height: u32, jobs: &Jobs, nodes: &mut [u8], to: &Slots);
+
+    /// Writes the leaf of each job's one-time key to its slot.
+    fn leaves(&self, keys: &Jobs, ends: &mut ChainEnds, out: &mut [u8]);
+}
+
+/// Produces the chain ends of a few keys, some chains of all the keys at a time.
+///
+/// Filling lanes with chains rather than with keys keeps them busy for a tree of eight leaves.
+pub(crate) struct ChainEnds<'a> {
+    engine: &'a Wide<'a>,
+    secret: &'a [u8],
+    ots: Winternitz,
+    /// The next chain of each key.
+    keys: &'a mut [Address],
+    buffer: &'a mut [u8],
+    slots: Slots,
+}
+
+impl ChainEnds<'_> {
+    #[inline(never)]
+    pub(crate) fn next_piece(&mut self) -> Option<Piece<'_>> {
+        let done = self.keys[0].index as usize;
+        let chains = MAX_LANES.min(self.ots.chains() - done);
+        if chains == 0 {
+            return None;
+        }
+        let (len, steps) = (chains * self.engine.n, self.ots.last().into());
+        let (runs, secret) = (Runs::new(self.keys, chains), Some(self.secret));
+        (self.engine).advance(Kind::OneTime, runs, secret, steps, self.buffer);
+        self.keys
+            .iter_mut()
+            .for_each(|key| key.index += chains as u32);
+        spread(&mut self.slots, 0..self.keys.len(), len);
+        Some((self.buffer, &self.slots, len))
+    }
+}
+
+pub(crate) struct Wide<'a> {
+    n: usize,
+    /// For single streams, and for batches too small to be worth a vector.
+    serial: &'a SharedEngine<'a>,
+    dense: &'a dyn ChainLanes,
+    narrow: &'a dyn ChainLanes,
+    trees: &'a dyn TreeLanes,
+}
+
+/// Whether one call of a kernel beats `jobs` single hashes.
+fn pays(lanes: usize, jobs: usize) -> bool {
+    jobs > (lanes / 6).max(1)
+}
+
+impl<'a> Wide<'a> {
+    pub(crate) fn new(
+        serial: &'a SharedEngine<'a>,
+        dense: &'a dyn ChainLanes,
+        narrow: &'a dyn ChainLanes,
+        trees: &'a dyn TreeLanes,
+    ) -> Self {
+        Self {
+            n: serial.n(),
+            serial,
+            dense,
+            narrow,
+            trees,
+        }
+    }
+
+    fn check(&self, secret: &[u8], runs: Runs, nodes: &[u8]) -> Result {
+        Error::Engine.unless(secret.len() == self.n)?;
+        runs.check(nodes, self.n)
+    }
+
+    /// Takes every job the same number of steps from the start.
+    fn advance(&self, kind: Kind, runs: Runs, secret: Option<&[u8]>, steps: u32, nodes: &mut [u8]) {
+        let (mut jobs, mut done) = (Jobs::new(), 0);
+        while done < runs.count() {
+            let left = runs.count() - done;
+            let kernel = if left > self.narrow.lanes() {
+                self.dense
+            } else {
+                self.narrow
+            };
+            jobs.fill(runs, done..done + left.min(kernel.lanes()), self.n);
+            kernel.advance(kind, &jobs, secret, 0..steps, nodes);
+            done += jobs.count;
+        }
+    }
+
+    fn walk_spans(&self, chains: Runs, span: impl Fn(usize) -> Range<u8>, nodes: &mut [u8]) {
+        let load = Load::of((0..chains.count()).map(|job| span(job).len() as u8));
+        let full = load.total >= load.longest * self.dense.lanes();
+        let kernel = if full { self.dense } else { self.narrow };
+        if load.total > 0 {
+            ragged::walk(kernel, self.n, chains, span, load, nodes);
+        }
+    }
+
+    fn few_time(&self, secret: Option<&[u8]>, leaves: Runs, steps: u32, out: &mut [u8]) -> Result {
+        Error::Engine.unless(secret.is_none_or(|secret| secret.len() == self.n))?;
+        leaves.check(out, self.n)?;
+        self.advance(Kind::FewTime, leaves, secret, steps, out);
+        Ok(())
+    }
+}
+
+impl Engine for Wide<'_> {
+    fn n(&self) -> usize {
+        self.n
+    }
+
+    fn batch_hint(&self) -> usize {
+        4 * MAX_LANES
+    }
+
+    fn hash(&self, feed: Feed, out: &mut [u8]) -> Result {
+        self.serial.hash(feed, out)
+    }
+
+    fn compress(&self, kind: Kind, at: &Address, feed: Feed, out: &mut [u8]) -> Result {
+        self.serial.compress(kind, at, feed, out)
+    }
+
+    fn walk(&self, chains: Runs, from: &[u8], to: u8, nodes: &mut [u8]) -> Result {
+        if !pays(self.narrow.lanes(), chains.count()) {
+            return self.serial.walk(chains, from, to, nodes);
+        }
+        chains.check(from, 1)?;
+        chains.check(nodes, self.n)?;
+        self.walk_spans(chains, |job| from[job]..to, nodes);
+        Ok(())
+    }
+
+    fn derive_walk(&self, secret: &[u8], chains: Runs, to: &[u8], out: &mut [u8]) -> Result {
+        if !pays(self.narrow.lanes(), chains.count()) {
+            return self.serial.derive_walk(secret, chains, to, out);
+        }
+        chains.check(to, 1)?;
+        self.check(secret, chains, out)?;
+        self.advance(Kind::OneTime, chains, Some(secret), 0, out);
+        self.walk_spans(chains, |job| 0..to[job], out);
+        Ok(())
+    }
+
+    fn leaves(&self, secret: &[u8], ots: Winternitz, leaves: Runs, out: &mut [u8]) -> Result {
+        self.check(secret, leaves, out)?;
+        let mut buffer = [0; MAX_TREE_LANES * MAX_LANES * MAX_N];
+        let (mut jobs, mut keys) = (Jobs::new(), [Address::ZERO; MAX_TREE_LANES]);
+        for first in (0..leaves.count()).step_by(self.trees.lanes()) {
+            let keys = &mut keys[..self.trees.lanes().min(leaves.count() - first)];
+            for (job, key) in (first..).zip(keys.iter_mut()) {
+                *key = leaves.get(job).key_at_leaf();
+            }
+            jobs.fill(Runs::new(keys, 1), 0..keys.len(), self.n);
+            let mut ends = ChainEnds {
+                engine: self,
+                secret,
+                ots,
+                keys,
+                buffer: &mut buffer,
+                slots: Slots::default(),
+            };
+            (self.trees).leaves(&jobs, &mut ends, &mut out[first * self.n..]);
+        }
+        Ok(())
+    }
+
+    fn secrets(&self, secret: &[u8], leaves: Runs, out: &mut [u8]) -> Result {
+        self.few_time(Some(secret), leaves, 0, out)
+    }
+
+    fn hash_secrets(&self, leaves: Runs, nodes: &mut [u8]) -> Result {
+        self.few_time(None, leaves, 1, nodes)
+    }
+
+    fn secret_leaves(&self, secret: &[u8], leaves: Runs, out: &mut [u8]) -> Result {
+        self.few_time(Some(secret), leaves, 1, out)
+    }
+
+    fn parents(&self, kind: Kind, height: u32, parents: Runs, nodes: &mut [u8]) -> Result {
+        let lanes = self.trees.lanes();
+        if !pays(lanes, parents.count()) {
+            return self.serial.parents(kind, height, parents, nodes);
+        }
+        parents.check(nodes, 2 * self.n)?;
+        let (mut jobs, mut to) = (Jobs::new(), Slots::default());
+        for first in (0..parents.count()).step_by(lanes) {
+            let range = first..parents.count().min(first + lanes);
+            jobs.fill(parents, range.clone(), 2 * self.n);
+            spread(&mut to, range, self.n);
+            self.trees.parents(kind, height, &jobs, nodes, &to);
+        }
+        Ok(())
+    }
+
+    fn climb(
+        &self,
+        kind: Kind,
+        heights: Range<u32>,
+        leaves: &[Address],
+        nodes: &mut [u8],
+        paths: &[u8],
+    ) -> Result {
+        let (n, lanes, path_len) = (self.n, self.trees.lanes(), heights.len() * self.n);
+        if !pays(lanes, leaves.len()) {
+            return self.serial.climb(kind, heights, leaves, nodes, paths);
+        }
+        Runs::new(leaves, 1).check(nodes, n)?;
+        Runs::new(leaves, 1).check(paths, path_len)?;
+        let mut pairs = [0; MAX_TREE_LANES * 2 * MAX_N];
+        let (mut jobs, mut to) = (Jobs::new(), Slots::default());
+        for (group, leaves) in leaves.chunks(lanes).enumerate() {
+            let nodes = &mut nodes[group * lanes * n..][..leaves.len() * n];
+            let paths = &paths[group * lanes * path_len..];
+            let own = |lane: usize, z: u32| (2 * lane + (leaves[lane].index >> z & 1) as usize) * n;
+            jobs.fill(Runs::new(leaves, 1), 0..leaves.len(), 2 * n);
+            for (lane, node) in nodes.chunks_exact(n).enumerate() {
+                copy_node(&mut pairs[own(lane, heights.start)..], node);
+            }
+            // Each parent is written where the next level wants it.
+            for (level, z) in heights.clone().enumerate() {
+                for (lane, leaf) in leaves.iter().enumerate() {
+                    let sibling = &paths[lane * path_len + level * n..][..n];
+                    copy_node(&mut pairs[(4 * lane + 1) * n - own(lane, z)..], sibling);
+                    (jobs.index[lane], to[lane]) = (leaf.index >> (z + 1), own(lane, z + 1));
+                }
+                self.trees.parents(kind, z + 1, &jobs, &mut pairs, &to);
+            }
+            for (lane, node) in nodes.chunks_exact_mut(n).enumerate() {
+                copy_node(node, &pairs[own(lane, heights.end)..][..n]);
+            }
+        }
+        Ok(())
+    }
+}
