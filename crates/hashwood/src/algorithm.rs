@@ -142,7 +142,10 @@ impl fmt::Display for Algorithm {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let name = self.row().0.name;
         match self.pre_hash() {
-            Some(hash) => f.pad(&format!("{name}-with-{}", hash.to_string().replace('-', ""))),
+            Some(hash) => f.pad(&format!(
+                "{name}-with-{}",
+                hash.to_string().replace('-', "")
+            )),
             None => f.pad(name),
         }
     }

@@ -59,7 +59,10 @@ pub enum Error {
     /// The key's algorithm does not allow this pre-hash.
     #[error("a key for {algorithm} cannot be used with the pre-hash {found}")]
     #[non_exhaustive]
-    WrongPreHash { algorithm: Algorithm, found: PreHash },
+    WrongPreHash {
+        algorithm: Algorithm,
+        found: PreHash,
+    },
 
     /// No engine of this architecture has this name.
     #[error("unknown engine {name:?}; choose from {}", list(Engine::all()))]

@@ -15,7 +15,15 @@ pub fn sign_internal(
     options: &Options,
 ) -> Result<Signature> {
     let (mode, check) = (Mode::Internal, true);
-    key.sign_request(&mut message, Request { mode, opt_rand, check }, options)
+    key.sign_request(
+        &mut message,
+        Request {
+            mode,
+            opt_rand,
+            check,
+        },
+        options,
+    )
 }
 
 /// `slh_verify_internal`.
@@ -36,11 +44,23 @@ pub fn sign_with_randomness(
     options: &Options,
 ) -> Result<Signature> {
     let (mode, opt_rand, check) = (options.mode(key.algorithm())?, Some(opt_rand), true);
-    key.sign_request(&mut message, Request { mode, opt_rand, check }, options)
+    key.sign_request(
+        &mut message,
+        Request {
+            mode,
+            opt_rand,
+            check,
+        },
+        options,
+    )
 }
 
 /// Signing without the check of the result, as other implementations are timed.
-pub fn sign_unchecked(key: &SigningKey, mut message: &[u8], options: &Options) -> Result<Signature> {
+pub fn sign_unchecked(
+    key: &SigningKey,
+    mut message: &[u8],
+    options: &Options,
+) -> Result<Signature> {
     key.sign_message(&mut message, options, false)
 }
 
@@ -73,7 +93,12 @@ pub fn kernels(engine: Engine) -> Vec<Kernel> {
     if let Ok(backend) = engine.backend() {
         backend.probes(&mut |probe| {
             let (primitive, name, lanes) = probe.describe();
-            kernels.push(Kernel { name, primitive, lanes, backend });
+            kernels.push(Kernel {
+                name,
+                primitive,
+                lanes,
+                backend,
+            });
         });
     }
     kernels

@@ -62,8 +62,14 @@ impl FromStr for PreHash {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let bare = |name| names::normal(name).replace("sha2-", "sha").replace(['-', '/'], "");
-        let found = Self::ALL.iter().find(|hash| bare(hash.name()) == bare(name));
+        let bare = |name| {
+            names::normal(name)
+                .replace("sha2-", "sha")
+                .replace(['-', '/'], "")
+        };
+        let found = Self::ALL
+            .iter()
+            .find(|hash| bare(hash.name()) == bare(name));
         found.copied().ok_or_else(|| Error::UnknownPreHash {
             name: names::shown(name),
         })

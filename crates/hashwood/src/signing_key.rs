@@ -41,7 +41,11 @@ impl SigningKey {
     pub fn from_seed_with(algorithm: Algorithm, seed: &[u8], options: &Options) -> Result<Self> {
         let (expected, found) = (algorithm.seed_len(), seed.len());
         if found != expected {
-            return Err(Error::SeedLength { algorithm, expected, found });
+            return Err(Error::SeedLength {
+                algorithm,
+                expected,
+                found,
+            });
         }
         let mut bytes = Zeroizing::new(vec![0; algorithm.private_key_len()]);
         bytes[..found].copy_from_slice(seed);
@@ -53,7 +57,11 @@ impl SigningKey {
     pub fn from_bytes(algorithm: Algorithm, bytes: &[u8]) -> Result<Self> {
         let (expected, found) = (algorithm.private_key_len(), bytes.len());
         if found != expected {
-            return Err(Error::KeyLength { algorithm, expected, found });
+            return Err(Error::KeyLength {
+                algorithm,
+                expected,
+                found,
+            });
         }
         let bytes = Zeroizing::new(bytes.to_vec());
         Ok(Self { algorithm, bytes })
@@ -94,7 +102,11 @@ impl SigningKey {
 
     /// Signs the rest of a file, of any size. Without a pre-hash it is read twice, and
     /// [`Error::MessageChanged`] says that it was different the second time.
-    pub fn sign_seekable(&self, mut file: impl Read + Seek, options: &Options) -> Result<Signature> {
+    pub fn sign_seekable(
+        &self,
+        mut file: impl Read + Seek,
+        options: &Options,
+    ) -> Result<Signature> {
         if matches!(options.mode(self.algorithm)?, Mode::Pure(_)) && message::can_seek(&mut file) {
             message::repeatable(file, |message| self.sign_message(message, options, true))
         } else {
@@ -141,7 +153,11 @@ impl SigningKey {
         let (algorithm, expected) = (self.algorithm, self.opt_rand_len());
         let found = request.opt_rand.map_or(expected, <[u8]>::len);
         if found != expected {
-            return Err(Error::SeedLength { algorithm, expected, found });
+            return Err(Error::SeedLength {
+                algorithm,
+                expected,
+                found,
+            });
         }
         slh::sign(algorithm.params(), &self.bytes, message, request, options)
             .map(Signature::from_bytes)

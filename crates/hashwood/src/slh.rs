@@ -59,7 +59,9 @@ pub(crate) fn sign(
                     return Ok(());
                 }
                 // The key led to its root, so a signature that fails now comes from a fault.
-                let checked = key.public().verify_digest(engine, &digest, &signature, scratch);
+                let checked = key
+                    .public()
+                    .verify_digest(engine, &digest, &signature, scratch);
                 checked.or(Err(hashwood_core::Error::Engine))
             })
         })
@@ -81,16 +83,24 @@ pub(crate) fn verify(
     options: &Options,
 ) -> Result<()> {
     let key = PublicKey::new(params, key).map_err(Error::from_core)?;
-    let result = options.backend()?.slh(params.family(), key.seed(), |engine| {
-        with_scratch(params.verify_scratch(BATCH), |scratch| {
-            framed(mode, message, |m| key.verify_internal(engine, m, &mut signature, scratch))
-        })
-    });
+    let result = options
+        .backend()?
+        .slh(params.family(), key.seed(), |engine| {
+            with_scratch(params.verify_scratch(BATCH), |scratch| {
+                framed(mode, message, |m| {
+                    key.verify_internal(engine, m, &mut signature, scratch)
+                })
+            })
+        });
     result.map_err(Error::from_core)
 }
 
 fn layers_cost(params: &Params, layers: u32) -> u64 {
-    cost(Leaves::OneTime(params.ots()), params.h_prime(), layers as usize)
+    cost(
+        Leaves::OneTime(params.ots()),
+        params.h_prime(),
+        layers as usize,
+    )
 }
 
 /// Calls `work` with M′.

@@ -74,13 +74,16 @@ impl<'a> Threads<'a> {
         let pieces = Mutex::new(leaves.chunks(per_piece).zip(outs));
         let next = || pieces.lock().unwrap_or_else(PoisonError::into_inner).next();
         let work = || {
-            with_scratch(Treehash::scratch(n, height, per_piece, BATCH), |mut scratch| {
-                while let Some((leaves, out)) = next() {
-                    Treehash.grow(engine, forest, leaves, out, scratch.lend())?;
-                    self.report(cost(forest.leaves, height, leaves.len()));
-                }
-                Ok(())
-            })
+            with_scratch(
+                Treehash::scratch(n, height, per_piece, BATCH),
+                |mut scratch| {
+                    while let Some((leaves, out)) = next() {
+                        Treehash.grow(engine, forest, leaves, out, scratch.lend())?;
+                        self.report(cost(forest.leaves, height, leaves.len()));
+                    }
+                    Ok(())
+                },
+            )
         };
         thread::scope(|scope| {
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, || with_clean_stack(work));
@@ -112,7 +115,10 @@ impl<'e> Grower<SharedEngine<'e>> for Threads<'_> {
         let low = (4.max(height.saturating_sub(MAX_SPLIT))..height)
             .find(|&low| cost(forest.leaves, low, 1) >= PIECE_HASHES)
             .unwrap_or(height);
-        let subtrees = Forest { height: low, ..*forest };
+        let subtrees = Forest {
+            height: low,
+            ..*forest
+        };
         let (width, grown) = (1 << (height - low), subtrees.grown_len(n));
 
         // Any leaf will do for the subtrees off the path, so all take the same place as `leaf`.
@@ -130,6 +136,14 @@ impl<'e> Grower<SharedEngine<'e>> for Threads<'_> {
         }
         let roots: Vec<&[u8]> = parts.chunks(grown).map(|part| &part[grown - n..]).collect();
         let (rows, firsts) = (&mut roots.concat(), &mut leaves.to_vec());
-        merkle::fold(engine, forest.kind(), low..height, leaves, rows, out, firsts)
+        merkle::fold(
+            engine,
+            forest.kind(),
+            low..height,
+            leaves,
+            rows,
+            out,
+            firsts,
+        )
     }
 }

@@ -39,7 +39,12 @@ impl RandomizedSigner<Signature> for SigningKey {
         let mut opt_rand = Zeroizing::new(vec![0; self.opt_rand_len()]);
         rng.try_fill_bytes(&mut opt_rand)
             .map_err(|error| Error::Random(std::io::Error::other(error.to_string())))?;
-        Ok(hazmat::sign_with_randomness(self, message, &opt_rand, &Options::new())?)
+        Ok(hazmat::sign_with_randomness(
+            self,
+            message,
+            &opt_rand,
+            &Options::new(),
+        )?)
     }
 }
 

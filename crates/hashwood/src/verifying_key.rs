@@ -24,7 +24,11 @@ impl VerifyingKey {
     pub fn from_bytes(algorithm: Algorithm, bytes: &[u8]) -> Result<Self> {
         let (expected, found) = (algorithm.public_key_len(), bytes.len());
         if found != expected {
-            return Err(Error::KeyLength { algorithm, expected, found });
+            return Err(Error::KeyLength {
+                algorithm,
+                expected,
+                found,
+            });
         }
         Ok(Self::new(algorithm, bytes))
     }
@@ -50,14 +54,31 @@ impl VerifyingKey {
     }
 
     /// The same, with the context and pre-hash that the signer used.
-    pub fn verify_with(&self, mut message: &[u8], signature: &Signature, options: &Options) -> Result<()> {
-        self.verify_message(&mut message, signature, options.mode(self.algorithm)?, options)
+    pub fn verify_with(
+        &self,
+        mut message: &[u8],
+        signature: &Signature,
+        options: &Options,
+    ) -> Result<()> {
+        self.verify_message(
+            &mut message,
+            signature,
+            options.mode(self.algorithm)?,
+            options,
+        )
     }
 
     /// The same, over all that `reader` gives. It is read once, in constant memory.
-    pub fn verify_reader(&self, reader: impl Read, signature: &Signature, options: &Options) -> Result<()> {
+    pub fn verify_reader(
+        &self,
+        reader: impl Read,
+        signature: &Signature,
+        options: &Options,
+    ) -> Result<()> {
         let mode = options.mode(self.algorithm)?;
-        message::once(reader, |message| self.verify_message(message, signature, mode, options))
+        message::once(reader, |message| {
+            self.verify_message(message, signature, mode, options)
+        })
     }
 
     pub(crate) fn verify_message(
@@ -70,16 +91,29 @@ impl VerifyingKey {
         let (algorithm, signature) = (self.algorithm, signature.as_bytes());
         let (expected, found) = (algorithm.signature_len(), signature.len());
         if found != expected {
-            return Err(Error::SignatureLength { algorithm, expected, found });
+            return Err(Error::SignatureLength {
+                algorithm,
+                expected,
+                found,
+            });
         }
-        slh::verify(algorithm.params(), &self.bytes, message, signature, mode, options)
+        slh::verify(
+            algorithm.params(),
+            &self.bytes,
+            message,
+            signature,
+            mode,
+            options,
+        )
     }
 }
 
 impl fmt::Debug for VerifyingKey {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "VerifyingKey({}, ", self.algorithm)?;
-        self.bytes.iter().try_for_each(|byte| write!(f, "{byte:02x}"))?;
+        self.bytes
+            .iter()
+            .try_for_each(|byte| write!(f, "{byte:02x}"))?;
         f.write_str(")")
     }
 }

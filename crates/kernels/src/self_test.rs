@@ -7,7 +7,8 @@ use hashwood_core::{Address, Result};
 
 use crate::{Backend, SharedEngine};
 
-const ANSWER: u128 = 0;
+/// What every backend gives, including those that the tests hold to the naive reference.
+const ANSWER: u128 = 0x93be_ba70_cb2f_a109_0396_2ecc_a6ba_2e6f;
 
 impl Backend {
     /// Whether the CPU has this backend, and every one of its kernels gives the known answer.
