@@ -4,64 +4,72 @@
 //! hash, and those that wait for each other in a verification at the best time per call.
 
 use hashwood::Engine;
-use hashwood::hazmat::{self, Primitive};
+use hashwood::hazmat::{self, Kernel, Primitive};
 use hashwood_reference::slh::{Family, Params};
 
 use crate::race::{MESSAGE_LEN, Operation};
 use crate::timer::{self, Timer};
 
-/// A number of compressions or permutations.
-pub struct Work {
-    primitive: Primitive,
-    serial: bool,
-    count: f64,
+/// How hashes can be scheduled, which decides the kernels that can do them.
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    /// Side by side, each of one 16-byte value, as the `chain` kernels are specialised for.
+    Short,
+    /// Side by side.
+    Parallel,
+    /// One after another.
+    Serial,
 }
 
-/// Timers for hashwood's kernels.
+/// A number of compressions or permutations.
+pub struct Work(Primitive, Shape, f64);
+
+/// hashwood's kernels, and a timer for each.
 pub struct Kernels {
+    kernels: Vec<(Engine, Kernel)>,
     timers: Vec<Timer>,
-    /// The primitive and the number of lanes of each.
-    shapes: Vec<(Primitive, usize)>,
 }
 
 impl Kernels {
     pub fn of(engines: &[Engine]) -> Self {
-        const CALLS: u32 = 1000;
-        let (mut timers, mut shapes) = (Vec::<Timer>::new(), Vec::new());
-        for kernel in engines.iter().flat_map(|&engine| hazmat::kernels(engine)) {
-            let name = kernel.name.to_string();
-            // Engines share kernels.
-            if timers.iter().all(|timer| timer.name != name) {
-                shapes.push((kernel.primitive, kernel.lanes));
-                timers.push(Timer::new(&name, move || {
+        const CALLS: u32 = 2000;
+        let (mut kernels, mut timers) = (Vec::new(), Vec::new());
+        for &engine in engines {
+            for kernel in hazmat::kernels(engine) {
+                kernels.push((engine, kernel));
+                timers.push(Timer::new(kernel.name, move || {
                     kernel.run(CALLS);
                     CALLS as usize * kernel.lanes
                 }));
             }
         }
-        Self { timers, shapes }
+        Self { kernels, timers }
     }
 
     pub fn round(&mut self) {
         timer::round(&mut self.timers);
     }
 
-    /// Each kernel's name and nanoseconds per hash.
-    pub fn times(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.timers
-            .iter()
-            .map(|timer| (timer.name.as_str(), timer.least_ns))
+    /// Each kernel with its nanoseconds per hash.
+    pub fn times(&self) -> impl Iterator<Item = (Engine, Kernel, f64)> {
+        let pairs = self.kernels.iter().zip(&self.timers);
+        pairs.map(|(&(engine, kernel), timer)| (engine, kernel, timer.least_ns))
     }
 
     /// The floor of `work`, if there is a kernel for all of it.
     pub fn micros(&self, work: &[Work]) -> Option<f64> {
-        let nanos = |work: &Work| {
-            let kernels = self.timers.iter().zip(&self.shapes);
-            let fit = kernels.filter(|(_, (primitive, _))| *primitive == work.primitive);
-            let prices = fit.map(|(timer, &(_, lanes))| {
-                timer.least_ns * if work.serial { lanes as f64 } else { 1.0 }
+        let nanos = |&Work(primitive, shape, count): &Work| {
+            let prices = self.times().filter_map(|(_, kernel, nanos)| {
+                let fits = kernel.primitive == primitive
+                    && (kernel.name != "chain" || shape == Shape::Short);
+                let paid_for = if shape == Shape::Serial {
+                    kernel.lanes
+                } else {
+                    1
+                };
+                fits.then_some(nanos * paid_for as f64)
             });
-            Some(prices.reduce(f64::min)? * work.count)
+            Some(prices.reduce(f64::min)? * count)
         };
         Some(work.iter().map(nanos).sum::<Option<f64>>()? / 1e3)
     }
@@ -72,7 +80,7 @@ fn blocks(primitive: Primitive, len: usize) -> f64 {
     let (padding, block) = match primitive {
         Primitive::Sha256 => (9, 64),
         Primitive::Sha512 => (17, 128),
-        _ => (1, 136),
+        Primitive::Keccak => (1, 136),
     };
     (len + padding).div_ceil(block) as f64
 }
@@ -110,11 +118,14 @@ pub fn slh_dsa(name: &str, operation: Operation) -> Vec<Work> {
             (d * len * (w - 1.0) / 2.0 + k, k * a * t(2), serial)
         }
     };
-    [(narrow, false, f), (wide, false, h), (wide, true, serial)]
-        .map(|(primitive, serial, count)| Work {
-            primitive,
-            serial,
-            count,
-        })
-        .into()
+    let f_shape = if set.n == 16 {
+        Shape::Short
+    } else {
+        Shape::Parallel
+    };
+    vec![
+        Work(narrow, f_shape, f),
+        Work(wide, Shape::Parallel, h),
+        Work(wide, Shape::Serial, serial),
+    ]
 }

@@ -40,7 +40,7 @@ impl Machine {
         let forced = env::var_os("HASHWOOD_ENGINE").is_some_and(|name| !name.is_empty());
         let engines = Engine::all().filter(|other| {
             if forced {
-                other.to_string() == engine.to_string()
+                *other == engine
             } else {
                 other.is_available()
             }

@@ -78,10 +78,16 @@ impl Report {
     }
 
     pub fn kernels(&mut self, kernels: &Kernels) {
-        self.say("\nNanoseconds per hash");
-        for (name, nanos) in kernels.times() {
-            self.say(&format!("  {name:<36}{nanos:>7.1}"));
-            self.figure(["kernel", name, "ns"], nanos);
+        self.say("\nNanoseconds per hash, by kernel and lanes");
+        let mut lines = BTreeMap::<_, String>::new();
+        for (engine, kernel, nanos) in kernels.times() {
+            let (primitive, engine) = (format!("{:?}", kernel.primitive), engine.to_string());
+            let name = format!("{}-x{}", kernel.name, kernel.lanes);
+            self.figure([&engine, &primitive, &format!("{name}_ns")], nanos);
+            *lines.entry((primitive, engine)).or_default() += &format!("{name:>12}{nanos:>7.1}");
+        }
+        for ((primitive, engine), line) in lines {
+            self.say(&format!("  {primitive:<8}{engine:<12}{line}"));
         }
     }
 

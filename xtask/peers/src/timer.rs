@@ -10,16 +10,16 @@ const ROUND: Duration = Duration::from_millis(150);
 
 /// A piece of work, and the least time that it has taken.
 pub struct Timer {
-    pub name: String,
+    pub name: &'static str,
     /// Does the work, and returns how many times.
     work: Box<dyn FnMut() -> usize>,
     pub least_ns: f64,
 }
 
 impl Timer {
-    pub fn new(name: &str, work: impl FnMut() -> usize + 'static) -> Self {
+    pub fn new(name: &'static str, work: impl FnMut() -> usize + 'static) -> Self {
         Self {
-            name: name.into(),
+            name,
             work: Box::new(work),
             least_ns: f64::INFINITY,
         }
