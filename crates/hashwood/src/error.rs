@@ -100,6 +100,10 @@ pub enum Error {
     /// There was no randomness to be had.
     #[error("cannot get random bytes: {0}")]
     Random(io::Error),
+
+    /// A key or signature file could not be read or written.
+    #[error(transparent)]
+    KeyFile(#[from] crate::keyfile::Error),
 }
 
 impl Error {

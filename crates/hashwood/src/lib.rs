@@ -24,6 +24,7 @@ mod engine;
 mod error;
 #[doc(hidden)]
 pub mod hazmat;
+pub mod keyfile;
 mod memory;
 mod message;
 mod names;

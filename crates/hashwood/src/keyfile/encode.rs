@@ -1,0 +1,54 @@
+//! Writes keys.
+
+use std::mem;
+
+use zeroize::Zeroizing;
+
+use super::scan::Role;
+use super::{Error, Format, Secret, pbes2, pem, standard};
+use crate::{SigningKey, VerifyingKey};
+
+/// The contents of a file for `key`, encrypted if there is a passphrase.
+///
+/// Only PEM and DER can be encrypted, and not with an empty passphrase.
+pub fn encode_private(
+    key: &SigningKey,
+    format: Format,
+    passphrase: Option<&[u8]>,
+) -> Result<Zeroizing<Vec<u8>>, Error> {
+    match (format, passphrase) {
+        (Format::Raw | Format::Hex, Some(_)) => Err(Error::CannotEncrypt { format }),
+        (Format::Raw, None) => Ok(key.to_bytes()),
+        (Format::Hex, None) => hex_line(&key.to_bytes()),
+        (Format::Pem | Format::Der, None) => {
+            armour(Role::Private, standard::encode_private(key)?, format)
+        }
+        (Format::Pem | Format::Der, Some(passphrase)) => {
+            let der = pbes2::encrypt(&standard::encode_private(key)?, passphrase)?;
+            armour(Role::Encrypted, der.into(), format)
+        }
+    }
+}
+
+/// The contents of a file for `key`.
+pub fn encode_public(key: &VerifyingKey, format: Format) -> Result<Vec<u8>, Error> {
+    let mut file = match format {
+        Format::Raw => return Ok(key.to_bytes()),
+        Format::Hex => hex_line(&key.to_bytes())?,
+        Format::Pem | Format::Der => armour(Role::Public, standard::encode_public(key)?, format)?,
+    };
+    Ok(mem::take(&mut file))
+}
+
+fn armour(role: Role, der: Secret, format: Format) -> Result<Secret, Error> {
+    match format {
+        Format::Pem => pem::encode(role.label(), &der),
+        _ => Ok(der),
+    }
+}
+
+fn hex_line(bytes: &[u8]) -> Result<Secret, Error> {
+    let mut line = Zeroizing::new(vec![b'\n'; 2 * bytes.len() + 1]);
+    base16ct::lower::encode(bytes, &mut line).map_err(Error::cannot_encode)?;
+    Ok(line)
+}

@@ -1,0 +1,64 @@
+//! The short calls for the usual key files.
+
+use zeroize::Zeroizing;
+
+use super::{Format, Hints, KeyFile, encode_private, encode_public};
+use crate::{Error, SigningKey, VerifyingKey};
+
+/// PEM is ASCII, so the string never outgrows its first allocation.
+fn ascii(pem: &[u8]) -> String {
+    let mut text = String::with_capacity(pem.len());
+    text.extend(pem.iter().copied().map(char::from));
+    text
+}
+
+impl SigningKey {
+    /// Reads a PKCS#8 private key in PEM or DER that is not encrypted.
+    ///
+    /// ```
+    /// use hashwood::{Algorithm, SigningKey, VerifyingKey};
+    ///
+    /// let key = SigningKey::generate(Algorithm::SLH_DSA_SHA2_128F)?;
+    /// let (private, public) = (key.to_pem()?, key.verifying_key().to_pem()?);
+    ///
+    /// let signature = SigningKey::from_pem(&private)?.sign(b"release")?;
+    /// VerifyingKey::from_pem(&public)?.verify(b"release", &signature)?;
+    /// # Ok::<(), hashwood::Error>(())
+    /// ```
+    pub fn from_pem(pem: impl AsRef<[u8]>) -> Result<Self, Error> {
+        Ok(KeyFile::parse(pem.as_ref(), &Hints::new())?.signing_key()?)
+    }
+
+    /// Reads a PKCS#8 private key in PEM or DER, with `passphrase` if it is encrypted.
+    pub fn from_encrypted_pem(
+        pem: impl AsRef<[u8]>,
+        passphrase: impl AsRef<[u8]>,
+    ) -> Result<Self, Error> {
+        let hints = Hints::new().passphrase(passphrase.as_ref());
+        Ok(KeyFile::parse(pem.as_ref(), &hints)?.signing_key()?)
+    }
+
+    /// The key as PKCS#8 in PEM, not encrypted.
+    pub fn to_pem(&self) -> Result<Zeroizing<String>, Error> {
+        Ok(ascii(&encode_private(self, Format::Pem, None)?).into())
+    }
+
+    /// The key as PKCS#8 in PEM, encrypted with `passphrase` in a form that OpenSSL opens.
+    pub fn to_encrypted_pem(&self, passphrase: impl AsRef<[u8]>) -> Result<String, Error> {
+        let pem = encode_private(self, Format::Pem, Some(passphrase.as_ref()))?;
+        Ok(ascii(&pem))
+    }
+}
+
+impl VerifyingKey {
+    /// Reads the public key of a PEM or DER file: a public key, a private key that is not
+    /// encrypted, or a certificate, whose own signature and dates are not checked.
+    pub fn from_pem(pem: impl AsRef<[u8]>) -> Result<Self, Error> {
+        Ok(KeyFile::parse(pem.as_ref(), &Hints::new())?.verifying_key())
+    }
+
+    /// The key as SubjectPublicKeyInfo in PEM.
+    pub fn to_pem(&self) -> Result<String, Error> {
+        Ok(ascii(&encode_public(self, Format::Pem)?))
+    }
+}

@@ -1,0 +1,100 @@
+//! PKCS#8 (RFC 5958) and SubjectPublicKeyInfo (RFC 5280), as RFC 9909 fills them in.
+
+use der::asn1::{BitStringRef, ObjectIdentifier, OctetStringRef};
+use der::{Decode, Encode};
+use pkcs8::PrivateKeyInfoRef;
+use spki::{AlgorithmIdentifierRef, SubjectPublicKeyInfoRef};
+use zeroize::Zeroizing;
+
+use super::{Error, Kind, Secret, foreign};
+use crate::{Algorithm, SigningKey, VerifyingKey};
+
+pub(super) fn damaged(kind: Kind, cause: impl std::fmt::Display) -> Error {
+    Error::malformed(format!("the {kind} is damaged: {cause}"))
+}
+
+pub(super) fn signing_key(algorithm: Algorithm, bytes: &[u8]) -> Result<SigningKey, Error> {
+    SigningKey::from_bytes(algorithm, bytes).map_err(|error| damaged(Kind::PrivateKey, error))
+}
+
+pub(super) fn verifying_key(algorithm: Algorithm, bytes: &[u8]) -> Result<VerifyingKey, Error> {
+    VerifyingKey::from_bytes(algorithm, bytes).map_err(|error| damaged(Kind::PublicKey, error))
+}
+
+fn algorithm(identifier: &AlgorithmIdentifierRef<'_>, kind: Kind) -> Result<Algorithm, Error> {
+    let oid = identifier.oid.to_string();
+    let algorithm = Algorithm::from_oid(&oid)
+        .ok_or_else(|| Error::not_our_key(foreign::from_oid(&oid, kind)))?;
+    match identifier.parameters {
+        Some(_) => Err(damaged(kind, format!("{algorithm} takes no parameters"))),
+        None => Ok(algorithm),
+    }
+}
+
+pub(super) fn decode_private(der: &[u8]) -> Result<SigningKey, Error> {
+    let kind = Kind::PrivateKey;
+    // The decoder's own message can quote a byte of the key.
+    let info =
+        PrivateKeyInfoRef::from_der(der).map_err(|_| damaged(kind, "it is not valid PKCS#8"))?;
+    let key = signing_key(
+        algorithm(&info.algorithm, kind)?,
+        info.private_key.as_bytes(),
+    )?;
+    match info.public_key {
+        Some(public) if public.as_bytes() != Some(&key.verifying_key().to_bytes()) => {
+            Err(damaged(kind, "the public key stored with it is another's"))
+        }
+        _ => Ok(key),
+    }
+}
+
+pub(super) fn decode_public(der: &[u8]) -> Result<VerifyingKey, Error> {
+    let info =
+        SubjectPublicKeyInfoRef::from_der(der).map_err(|error| damaged(Kind::PublicKey, error))?;
+    public_key(&info, Kind::PublicKey)
+}
+
+/// The key of `info`, which stands in a file of this `kind`.
+pub(super) fn public_key(
+    info: &SubjectPublicKeyInfoRef<'_>,
+    kind: Kind,
+) -> Result<VerifyingKey, Error> {
+    let algorithm = algorithm(&info.algorithm, kind)?;
+    let bytes = (info.subject_public_key.as_bytes())
+        .ok_or_else(|| damaged(kind, "its key is not a whole number of bytes"))?;
+    verifying_key(algorithm, bytes)
+}
+
+fn identifier(algorithm: Algorithm) -> Result<AlgorithmIdentifierRef<'static>, Error> {
+    let oid = (algorithm.oid())
+        .and_then(|oid| ObjectIdentifier::new(oid).ok())
+        .ok_or_else(|| Error::cannot_encode(format!("{algorithm} has no object identifier")))?;
+    Ok(AlgorithmIdentifierRef {
+        oid,
+        parameters: None,
+    })
+}
+
+/// Version 1 of PKCS#8, which every reader takes.
+pub(super) fn encode_private(key: &SigningKey) -> Result<Secret, Error> {
+    let bytes = key.to_bytes();
+    let bytes = OctetStringRef::new(&bytes).map_err(Error::cannot_encode)?;
+    to_der(&PrivateKeyInfoRef::new(identifier(key.algorithm())?, bytes))
+}
+
+pub(super) fn encode_public(key: &VerifyingKey) -> Result<Secret, Error> {
+    let bytes = key.to_bytes();
+    to_der(&SubjectPublicKeyInfoRef {
+        algorithm: identifier(key.algorithm())?,
+        subject_public_key: BitStringRef::from_bytes(&bytes).map_err(Error::cannot_encode)?,
+    })
+}
+
+fn to_der(value: &impl Encode) -> Result<Secret, Error> {
+    let encode = || -> der::Result<Secret> {
+        let mut der = Zeroizing::new(vec![0; value.encoded_len()?.try_into()?]);
+        value.encode_to_slice(&mut der)?;
+        Ok(der)
+    };
+    encode().map_err(Error::cannot_encode)
+}
