@@ -58,3 +58,9 @@ impl Machine {
         })
     }
 }
+
+/// The load average of the last minute, in which this process counts for about one.
+pub fn load() -> Option<f64> {
+    let averages = fs::read_to_string("/proc/loadavg").ok()?;
+    averages.split(' ').next()?.parse().ok()
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use crate::floor::Kernels;
-use crate::machine::{Column, Machine};
+use crate::machine::{self, Column, Machine};
 use crate::openssl;
 use crate::race::{HASHWOOD, MESSAGE_LEN, Race, TWO_THREADS};
 
@@ -157,6 +157,11 @@ impl Report {
     pub fn finish(self) -> Result<()> {
         let met = self.verdicts.iter().filter(|&&met| met).count();
         self.say(&format!("\n{met} of {} targets met", self.verdicts.len()));
+        if let Some(load) = machine::load().filter(|&load| load > 1.8) {
+            self.say(&format!(
+                "The load average is {load}: other work may have spoilt these times."
+            ));
+        }
         if self.json {
             println!("{}", serde_json::to_string_pretty(&self.figures)?);
         }
