@@ -1,0 +1,91 @@
+use std::fs;
+use std::path::PathBuf;
+
+use clap::Args;
+use hashwood::keyfile::Format;
+
+use crate::console::Console;
+use crate::failure::{Failure, Result};
+use crate::files::{self, Content, Inputs, Output, Replace};
+use crate::keys::KeyOptions;
+use crate::{passphrase, text};
+
+const EXAMPLES: &str = "\
+Examples:
+  hashwood key passwd release.key
+  hashwood key passwd ci.key --passphrase-file old.txt --new-passphrase-file new.txt
+  hashwood key passwd release.key --remove --out plain.key";
+
+/// Add, change or remove the passphrase of a private key
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Passwd {
+    /// Write the result here, and leave KEY as it is
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Encrypt with the first line of this file, and don't ask
+    #[arg(long, value_name = "FILE")]
+    new_passphrase_file: Option<PathBuf>,
+    /// Leave the key unencrypted
+    #[arg(long, conflicts_with = "new_passphrase_file")]
+    remove: bool,
+    #[command(flatten)]
+    key_options: KeyOptions,
+    /// The private key
+    #[arg(value_name = "KEY")]
+    key: PathBuf,
+}
+
+impl Passwd {
+    pub fn run(&self, console: &mut Console) -> Result<()> {
+        let named = [&self.key].into_iter().chain(&self.new_passphrase_file);
+        let inputs = Inputs::new(named.chain(&self.key_options.passphrase_file))?;
+        let bytes = files::read_small(&self.key, "key")?;
+        let output = match &self.out {
+            Some(out) => Output::plan(out, Content::Secret, Replace::AnythingButAKey, &inputs)?,
+            None if pem_blocks(&bytes) > 1 => {
+                return Err(
+                    self.not_in_place("holds more than this key, and the rest would be lost")
+                );
+            }
+            None => Output::plan_in_place(&self.key)?,
+        };
+        console.make_way_for(output.path())?;
+
+        let key = self.key_options.open(&self.key, &bytes)?.validated()?;
+        key.signing_key()?;
+        let format = match key.file.format() {
+            format @ (Format::Pem | Format::Der) => format,
+            _ if self.out.is_some() => Format::Pem,
+            _ => return Err(self.not_in_place("a raw or hex key can't have a passphrase")),
+        };
+        let file = self.new_passphrase_file.as_deref();
+        let passphrase = (!self.remove)
+            .then(|| passphrase::new(file, "--new-passphrase-file", console))
+            .transpose()?;
+
+        let linked = fs::metadata(&self.key).is_ok_and(|found| files::link_count(&found) > 1);
+        super::write_private(&key, format, passphrase.as_ref(), &output, console)?;
+        if linked && self.out.is_none() {
+            console.warn(format_args!(
+                "{}: its other hard links still hold the key as it was",
+                text::name(&self.key)
+            ));
+        }
+        Ok(())
+    }
+
+    fn not_in_place(&self, cause: &str) -> Failure {
+        Failure::file(&self.key, cause).next("write a new PEM file with --out")
+    }
+}
+
+/// Counts `-----BEGIN`, in UTF-16 too.
+fn pem_blocks(bytes: &[u8]) -> usize {
+    const BEGIN: &[u8] = b"-----BEGIN";
+    let starts_block = |at: &usize| {
+        let text = bytes[*at..].iter().take(2 * BEGIN.len());
+        bytes[*at] == b'-' && text.filter(|&&byte| byte != 0).take(BEGIN.len()).eq(BEGIN)
+    };
+    (0..bytes.len()).filter(starts_block).count()
+}

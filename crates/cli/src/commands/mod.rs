@@ -1,0 +1,45 @@
+//! One file for each command: its arguments, its help and its work.
+
+mod algs;
+mod bench;
+mod completions;
+mod inspect;
+mod key;
+mod keygen;
+mod sign;
+mod verify;
+
+use clap::Subcommand;
+
+use crate::args::Global;
+use crate::console::Console;
+use crate::failure::Result;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Keygen(keygen::Keygen),
+    Sign(sign::Sign),
+    Verify(verify::Verify),
+    Inspect(inspect::Inspect),
+    Algs(algs::Algs),
+    /// Derive a public key, change a key's format or change its passphrase
+    #[command(subcommand, after_help = key::EXAMPLES)]
+    Key(key::Command),
+    Bench(bench::Bench),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    pub fn run(&self, global: &Global, console: &mut Console) -> Result<()> {
+        match self {
+            Self::Keygen(command) => command.run(global, console),
+            Self::Sign(command) => command.run(global, console),
+            Self::Verify(command) => command.run(global, console),
+            Self::Inspect(command) => command.run(console),
+            Self::Algs(command) => command.run(console),
+            Self::Key(command) => command.run(console),
+            Self::Bench(command) => command.run(global, console),
+            Self::Completions(command) => command.run(console),
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Reading and writing files, so that nothing is ever lost.
+
+mod input;
+mod message;
+mod output;
+mod system;
+
+use std::path::{Path, PathBuf};
+
+pub use input::{Inputs, read_small};
+pub use message::{Message, Source};
+pub use output::{Content, Output, Replace, is_stdout, write_pair};
+pub use system::link_count;
+
+/// Whether `path` is `-`, for standard input or output.
+pub fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// `path` with `suffix` after its whole name: `a.tar` and `.sig` give `a.tar.sig`.
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// Where the signature of `file` lies unless it is named. `-` and devices have no such place.
+pub fn signature_beside(file: &Path) -> Option<PathBuf> {
+    let is_device = std::fs::metadata(file).is_ok_and(|found| system::is_device(&found));
+    let placeless = is_dash(file) || is_device || system::names_a_descriptor(file);
+    (!placeless).then(|| with_suffix(file, ".sig"))
+}
+
+/// Whether `path` is a file that holds exactly `bytes`.
+pub fn holds(path: &Path, bytes: &[u8]) -> bool {
+    let same_len = |found: std::fs::Metadata| found.is_file() && found.len() == bytes.len() as u64;
+    !is_dash(path)
+        && !system::names_a_descriptor(path)
+        && std::fs::metadata(path).is_ok_and(same_len)
+        && read_small(path, "key").is_ok_and(|found| *found == bytes)
+}
+
+/// The folder that holds `path`.
+fn folder_of(path: &Path) -> &Path {
+    match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
+}

@@ -1,0 +1,249 @@
+//! The files that a command writes: checked before the work, and written whole or not at all.
+
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use hashwood::keyfile;
+use tempfile::NamedTempFile;
+
+use super::input::{self, Inputs};
+use super::{folder_of, is_dash, system};
+use crate::failure::{Failure, Result};
+
+/// What an output holds, which decides who may see it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    Text,
+    Binary,
+    Secret,
+}
+
+/// What an output may take the place of, unless that is one of the inputs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Replace {
+    Nothing,
+    AnythingButAKey,
+    Anything,
+}
+
+pub struct Output {
+    path: PathBuf,
+    content: Content,
+    target: Target,
+}
+
+enum Target {
+    Stdout,
+    /// A FIFO, a device or an open descriptor: written to, never renamed over.
+    Stream,
+    File(Replace),
+}
+
+impl Output {
+    /// Checks that `path` may and can be written, and leaves it as it is.
+    pub fn plan(path: &Path, content: Content, replace: Replace, inputs: &Inputs) -> Result<Self> {
+        let unwritable = |error| Failure::io(path, "write it", &error);
+        let found = match metadata(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            found => Some(found.map_err(unwritable)?),
+        };
+        let target = match &found {
+            _ if is_stdout(path) => Target::Stdout,
+            Some(found) if found.is_dir() || system::is_disk(found) => {
+                let what = if found.is_dir() { "directory" } else { "disk" };
+                return Err(Failure::file(path, format_args!("is a {what}")).next("name a file"));
+            }
+            Some(found) if is_stream(path, found) => Target::Stream,
+            _ => Target::File(replace),
+        };
+        if let Some(found) = found {
+            inputs.protect(path, &found)?;
+        }
+        let output = Self {
+            path: path.to_owned(),
+            content,
+            target,
+        };
+        match output.target {
+            Target::Stdout => output.keep_off_terminal(&io::stdout())?,
+            Target::Stream => {}
+            Target::File(replace) => {
+                output.check_existing(replace)?;
+                output.stage(&[])?;
+            }
+        }
+        Ok(output)
+    }
+
+    /// For changing a key where it lies. A symbolic link is followed, or the old key would stay.
+    pub fn plan_in_place(path: &Path) -> Result<Self> {
+        if is_dash(path) || fs::metadata(path).is_ok_and(|found| is_stream(path, &found)) {
+            return Err(
+                Failure::file(path, "can't be changed in place, since it is not a file")
+                    .next("name the new file with --out"),
+            );
+        }
+        let real = fs::canonicalize(path).map_err(|e| Failure::io(path, "find the key", &e))?;
+        Self::plan(&real, Content::Secret, Replace::Anything, &Inputs::new([])?)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn is_file(&self) -> bool {
+        matches!(self.target, Target::File(_))
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        let stream = match self.target {
+            Target::File(_) => {
+                self.commit(self.stage(bytes)?)?;
+                return self.sync();
+            }
+            Target::Stdout => system::unbuffered(io::stdout()),
+            Target::Stream => OpenOptions::new().append(true).open(&self.path),
+        };
+        let mut stream = stream.map_err(|error| self.unwritable(&error))?;
+        self.keep_off_terminal(&stream)?;
+        self.write_stream(&mut stream, bytes)
+            .map_err(|error| self.unwritable(&error))
+    }
+
+    fn write_stream(&self, stream: &mut File, bytes: &[u8]) -> io::Result<()> {
+        // The shell made this file, for `> FILE`, and made it readable to all.
+        if self.content == Content::Secret && stream.metadata().is_ok_and(|found| found.is_file()) {
+            system::make_private(stream)?;
+        }
+        stream.write_all(bytes)
+    }
+
+    fn keep_off_terminal(&self, stream: &impl IsTerminal) -> Result<()> {
+        let what = match self.content {
+            Content::Binary if stream.is_terminal() => "binary data",
+            Content::Secret if stream.is_terminal() => "a private key",
+            _ => return Ok(()),
+        };
+        Err(Failure::new(format_args!("{what} is not for a terminal"))
+            .next("name a file with --out, or redirect the output"))
+    }
+
+    fn check_existing(&self, replace: Replace) -> Result<()> {
+        let path = &self.path;
+        if path.file_name().is_none() || path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(Failure::file(path, "names a directory").next("name a file"));
+        }
+        match replace {
+            Replace::Nothing if fs::symlink_metadata(path).is_ok() => Err(self.exists()),
+            Replace::AnythingButAKey => match input::read_head(path) {
+                Ok(Some(head)) if keyfile::looks_like_key(&head) => Err(Failure::file(
+                    path,
+                    "looks like a key or a certificate, which is never replaced",
+                )
+                .next("move it away, or choose another name with --out")),
+                Err(error) => Err(Failure::io(path, "check that it is not a key", &error)),
+                _ => Ok(()),
+            },
+            _ => Ok(()),
+        }
+    }
+
+    /// A synced file beside the output, which removes itself unless it is committed.
+    fn stage(&self, bytes: &[u8]) -> Result<NamedTempFile> {
+        let secret = self.content == Content::Secret;
+        let stage = || {
+            let mut staged = tempfile::Builder::new()
+                .prefix(".hashwood-")
+                .make_in(folder_of(&self.path), |name| system::create(name, secret))?;
+            if !bytes.is_empty() {
+                if secret && let Ok(old) = fs::metadata(&self.path) {
+                    system::try_to_keep_owner(staged.as_file(), &old);
+                }
+                staged.as_file_mut().write_all(bytes)?;
+                staged.as_file().sync_all()?;
+            }
+            Ok(staged)
+        };
+        stage().map_err(|error| self.unwritable(&error))
+    }
+
+    fn commit(&self, staged: NamedTempFile) -> Result<()> {
+        let renamed = match self.target {
+            Target::File(replace) if replace != Replace::Nothing => {
+                // A key may have been put there while we worked.
+                self.check_existing(replace)?;
+                staged.persist(&self.path)
+            }
+            _ => staged.persist_noclobber(&self.path),
+        };
+        renamed.map(drop).map_err(|e| match e.error.kind() {
+            ErrorKind::AlreadyExists => self.exists(),
+            _ => self.unwritable(&e.error),
+        })
+    }
+
+    fn sync(&self) -> Result<()> {
+        system::sync_folder(folder_of(&self.path))
+            .map_err(|error| Failure::io(&self.path, "flush its folder to disk", &error))
+    }
+
+    fn exists(&self) -> Failure {
+        Failure::file(&self.path, "already exists")
+            .next("choose another name, or add --force to replace it for good")
+    }
+
+    fn unwritable(&self, error: &io::Error) -> Failure {
+        match self.target {
+            Target::Stdout => Failure::io(Path::new("standard output"), "write", error),
+            _ => Failure::io(&self.path, "write it", error),
+        }
+    }
+}
+
+/// Whether writing to `path` is writing to standard output.
+pub fn is_stdout(path: &Path) -> bool {
+    let (Ok(found), Ok(stdout)) = (metadata(path), metadata(Path::new("-"))) else {
+        return is_dash(path);
+    };
+    // Two writers to /dev/null are not in each other's way.
+    let shareable = system::is_device(&found) && !io::stdout().is_terminal();
+    let same = system::identity(path, &found) == system::identity(Path::new("-"), &stdout);
+    is_dash(path) || (same && is_stream(path, &found) && !shareable)
+}
+
+fn is_stream(path: &Path, found: &Metadata) -> bool {
+    !found.is_file() || system::names_a_descriptor(path)
+}
+
+fn metadata(path: &Path) -> io::Result<Metadata> {
+    if is_dash(path) {
+        system::unbuffered(io::stdout())?.metadata()
+    } else {
+        fs::metadata(path)
+    }
+}
+
+/// Writes both halves of a key pair, or leaves both files as they were.
+///
+/// The private key goes last, so that not even a crash loses an old one without giving a new one.
+pub fn write_pair(private: (&Output, &[u8]), public: (&Output, &[u8])) -> Result<()> {
+    let staged_private = private.0.stage(private.1)?;
+    let staged_public = public.0.stage(public.1)?;
+    let old_public = input::read_head(&public.0.path)
+        .map_err(|error| Failure::io(&public.0.path, "keep a copy of it", &error))?;
+    let old_public = old_public.map(|old| public.0.stage(&old)).transpose()?;
+    public.0.commit(staged_public)?;
+    if let Err(failure) = private.0.commit(staged_private) {
+        let undone = match old_public {
+            Some(old) => old.persist(&public.0.path).is_ok(),
+            None => fs::remove_file(&public.0.path).is_ok(),
+        };
+        return Err(if undone {
+            failure
+        } else {
+            failure.next("the new public key beside it has no private key: remove it")
+        });
+    }
+    private.0.sync()
+}

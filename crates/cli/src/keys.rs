@@ -1,0 +1,164 @@
+//! Opens the key that a command is given.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use hashwood::keyfile::{self, Error, Format, Hints, KeyFile, Kind};
+use hashwood::{Algorithm, SigningKey};
+use serde_json::{Value, json};
+use zeroize::Zeroizing;
+
+use crate::failure::{Failure, Result};
+use crate::files::{self, Inputs};
+use crate::passphrase::{self, Passphrase};
+use crate::text;
+
+/// What it takes to open a key file.
+#[derive(Args)]
+pub struct KeyOptions {
+    /// The algorithm of a raw or hex key; any other key must match it
+    #[arg(long, value_name = "NAME")]
+    alg: Option<Algorithm>,
+    /// Open an encrypted key with the first line of this file, and don't ask
+    #[arg(long, value_name = "FILE")]
+    pub passphrase_file: Option<PathBuf>,
+}
+
+pub struct Key {
+    pub path: PathBuf,
+    pub file: KeyFile,
+    /// The passphrase that opened it.
+    pub passphrase: Option<Passphrase>,
+}
+
+impl KeyOptions {
+    /// The inputs of a command that reads nothing but `key`.
+    pub fn inputs(&self, key: &PathBuf) -> Result<Inputs> {
+        Inputs::new([key].into_iter().chain(&self.passphrase_file))
+    }
+
+    pub fn load(&self, path: &Path) -> Result<Key> {
+        self.open(path, &files::read_small(path, "key")?)
+    }
+
+    /// Whether `bytes` are an encrypted key for which no passphrase can be had.
+    pub fn is_locked(&self, bytes: &[u8]) -> bool {
+        self.passphrase_file.is_none()
+            && !passphrase::can_ask()
+            && matches!(self.parse(bytes, None), Err(Error::PassphraseNeeded))
+    }
+
+    pub fn open(&self, path: &Path, bytes: &[u8]) -> Result<Key> {
+        let key = |file, passphrase| Key {
+            path: path.to_owned(),
+            file,
+            passphrase,
+        };
+        match self.parse(bytes, None) {
+            Err(Error::PassphraseNeeded) => {}
+            result => {
+                return result
+                    .map(|file| key(file, None))
+                    .map_err(|e| explain(path, e));
+            }
+        }
+        let candidates = match &self.passphrase_file {
+            Some(file) => passphrase::readings(file)?,
+            None => {
+                let prompt = format!("Passphrase for {}: ", text::name(path));
+                let typed = passphrase::ask(&prompt, "--passphrase-file")
+                    .map_err(|why| Failure::file(path, format_args!("is encrypted, and {why}")))?;
+                vec![typed]
+            }
+        };
+        for candidate in candidates {
+            match self.parse(bytes, Some(&candidate)) {
+                Ok(file) => return Ok(key(file, Some(candidate))),
+                Err(Error::WrongPassphrase) => {}
+                Err(error) => return Err(explain(path, error)),
+            }
+        }
+        let wrong = Failure::file(path, Error::WrongPassphrase);
+        Err(match &self.passphrase_file {
+            Some(file) => wrong.next(format_args!("check the first line of {}", text::name(file))),
+            None => wrong.next("try again"),
+        })
+    }
+
+    fn parse(&self, bytes: &[u8], passphrase: Option<&[u8]>) -> Result<KeyFile, Error> {
+        let mut hints = Hints::new();
+        if let Some(algorithm) = self.alg {
+            hints = hints.algorithm(algorithm);
+        }
+        if let Some(passphrase) = passphrase {
+            hints = hints.passphrase(passphrase);
+        }
+        KeyFile::parse(bytes, &hints)
+    }
+}
+
+impl Key {
+    pub fn is_private(&self) -> bool {
+        matches!(self.file.kind(), Kind::PrivateKey)
+    }
+
+    pub fn signing_key(&self) -> Result<SigningKey> {
+        self.file.signing_key().map_err(|error| {
+            Failure::file(&self.path, error).next("give the private key of the pair")
+        })
+    }
+
+    /// Checks that the two halves of a private key belong together.
+    pub fn validated(self) -> Result<Self> {
+        if self.is_private() {
+            let result = self.signing_key()?.validate();
+            result.map_err(|error| self.explain(error))?;
+        }
+        Ok(self)
+    }
+
+    /// Words for an error of the library that is about this key.
+    pub fn explain(&self, error: hashwood::Error) -> Failure {
+        let failure = Failure::file(&self.path, &error);
+        match error {
+            hashwood::Error::DamagedKey => failure.next("restore it from a backup"),
+            hashwood::Error::WrongPreHash { .. } => failure.next("leave out --prehash"),
+            _ => failure,
+        }
+    }
+
+    pub fn encode_private(
+        &self,
+        format: Format,
+        passphrase: Option<&Passphrase>,
+    ) -> Result<Zeroizing<Vec<u8>>> {
+        keyfile::encode_private(&self.signing_key()?, format, passphrase.map(|p| &p[..]))
+            .map_err(|error| explain(&self.path, error))
+    }
+
+    pub fn encode_public(&self, format: Format) -> Result<Vec<u8>> {
+        keyfile::encode_public(&self.file.verifying_key(), format)
+            .map_err(|error| explain(&self.path, error))
+    }
+
+    /// The JSON keys of every command that uses a key.
+    pub fn summary(&self) -> Value {
+        json!({
+            "algorithm": self.file.algorithm().to_string(),
+            "fingerprint": hex::encode(self.file.verifying_key().fingerprint()),
+        })
+    }
+}
+
+fn explain(path: &Path, error: Error) -> Failure {
+    let failure = Failure::file(path, &error);
+    match error {
+        Error::AlgorithmNeeded => failure.next("name it with --alg"),
+        Error::AlgorithmMismatch { .. } => failure.next("leave out --alg, or give another key"),
+        Error::Ambiguous { .. } => failure.next("put the one key in a file of its own"),
+        Error::Empty | Error::WrongKind { .. } | Error::Malformed { .. } => {
+            failure.next("check that it is the right file")
+        }
+        _ => failure,
+    }
+}
