@@ -49,10 +49,12 @@ impl<W: Word, const N: usize> Vector for Array<W, N> {
         work()
     }
 
+    #[inline(never)]
     fn load(self, values: &[u32]) -> Self {
         Self(from_fn(|i| values[i].into()))
     }
 
+    #[inline(never)]
     fn swap_bytes(self) -> Self {
         let swap = |word: W| W::truncate(word.widen().swap_bytes() >> (64 - W::BITS));
         Self(self.0.map(swap))
@@ -77,6 +79,7 @@ impl<W: Word, const N: usize> Vector for Array<W, N> {
         }
     }
 
+    #[inline(never)]
     fn zip(self, other: Self) -> [Self; 2] {
         let words = chunk_words::<Self>();
         [0, words / 2].map(|half| {

@@ -1,11 +1,12 @@
 //! Puts a backend's kernels together into an engine for a scheme.
 
-use hashwood_core::hash::{Compression, Permutation};
+use hashwood_core::hash::{Compression, Permutation, Portable};
 use hashwood_core::slh::{Family, Sha2Suite, ShakeSuite};
 use hashwood_core::{Error, Result, Scalar};
 
+use crate::array::Array;
 use crate::probe::{self, Probe};
-use crate::vector::Vector;
+use crate::vector::{Pair, Vector};
 use crate::wide::Wide;
 use crate::{SharedEngine, slh};
 
@@ -137,5 +138,25 @@ where
         probe::sha256(self.sha256, visit);
         probe::sha512(self.sha512, visit);
         probe::keccak(self.keccak, visit);
+    }
+}
+
+/// A backend for a CPU with SHA-256 instructions but no vectors that beat one stream of Keccak.
+#[allow(dead_code, reason = "not every architecture has such an engine")]
+pub(crate) struct Sha256Only<V>(pub(crate) V);
+
+impl<V: Vector<Word = u32>> Engines for Sha256Only<V> {
+    fn slh(&self, family: Family, pk_seed: &[u8], visit: &mut dyn FnMut(&SharedEngine)) -> Result {
+        let longs = Array::<u64, 8>::zero();
+        match family {
+            Family::Sha2 => Kernels::new(self.0, Pair(longs, longs), longs, Serial(Portable))
+                .slh(family, pk_seed, visit),
+            _ => OneAtATime(Portable).slh(family, pk_seed, visit),
+        }
+    }
+
+    fn probes(&self, visit: &mut dyn FnMut(&dyn Probe)) {
+        probe::streams(Serial(Portable), visit);
+        probe::sha256(self.0, visit);
     }
 }

@@ -3,7 +3,7 @@
 //!
 //! From the top: `backend` names the engines; `wide` cuts requests into batches of lanes; `slh`
 //! lays a scheme's hashes out in lanes; and `x86`, `aarch64` and `array` supply the lanes. Only
-//! the two that name an architecture contain `unsafe`.
+//! `wide::rows` and the two that name an architecture contain `unsafe`.
 #![no_std]
 // The kernels index several arrays by one constant, and closures might not be inlined.
 #![allow(clippy::needless_range_loop)]

@@ -52,13 +52,23 @@ mod tests {
     use hashwood_core::hash::{Compression, Permutation, Portable};
 
     use super::*;
-    use crate::kernels::OneAtATime;
+    use crate::array::Array;
+    use crate::kernels::{OneAtATime, Sha256Only};
 
     #[test]
     fn every_backend_of_this_cpu_passes() {
         for backend in Backend::ALL.iter().filter(|backend| backend.is_available()) {
             assert_eq!(backend.answer(), Ok(ANSWER), "{}", backend.name());
         }
+    }
+
+    #[test]
+    fn a_backend_with_only_sha256_lanes_passes() {
+        let backend = Backend::new("test", |visit| {
+            visit(&Sha256Only(Array::<u32, 16>::zero()));
+            Some(())
+        });
+        assert_eq!(backend.answer(), Ok(ANSWER));
     }
 
     /// Flips a bit in SHA-256 (32), SHA-512 (64) or Keccak (0).

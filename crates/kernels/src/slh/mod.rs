@@ -47,7 +47,8 @@ pub(crate) trait Seeded: Sync {
 
     fn n(&self) -> usize;
 
-    fn start(&self, adrs: &Adrs<Self::V>) -> Self::Hasher;
+    /// `n` is passed so that it can be a constant.
+    fn start(&self, n: usize, adrs: &Adrs<Self::V>) -> Self::Hasher;
 }
 
 /// A [`Seeded`] that can be F.
@@ -121,16 +122,11 @@ impl<S: Seeded> TreeLanes for S {
     }
 
     fn parents(&self, kind: Kind, height: u32, jobs: &Jobs, nodes: &mut [u8], to: &Slots) {
-        let (zero, n) = (self.zero(), self.n());
-        zero.run(
-            #[inline(always)]
-            move || {
-                let height = zero.constant(height.into());
-                let mut hasher = self.start(&Adrs::new(Role::Parent, kind, jobs, height));
-                hasher.absorb(zero, nodes, &jobs.slots, 2 * n);
-                S::Hasher::ENDIAN.store(&hasher.finish(), n, nodes, to, jobs.count);
-            },
-        );
+        match self.n() {
+            16 => parents::<S, 16>(self, kind, height, jobs, nodes, to),
+            24 => parents::<S, 24>(self, kind, height, jobs, nodes, to),
+            _ => parents::<S, 32>(self, kind, height, jobs, nodes, to),
+        }
     }
 
     fn leaves(&self, keys: &Jobs, ends: &mut ChainEnds, out: &mut [u8]) {
@@ -138,12 +134,35 @@ impl<S: Seeded> TreeLanes for S {
         zero.run(
             #[inline(always)]
             move || {
-                let mut hasher = self.start(&Adrs::new(Role::PublicKey, Kind::OneTime, keys, zero));
+                let mut hasher =
+                    self.start(n, &Adrs::new(Role::PublicKey, Kind::OneTime, keys, zero));
                 while let Some((bytes, slots, len)) = ends.next_piece() {
                     hasher.absorb(zero, bytes, slots, len);
                 }
-                S::Hasher::ENDIAN.store(&hasher.finish(), n, out, &keys.slots, keys.count);
+                S::Hasher::ENDIAN.store(hasher.finish(), n, out, &keys.slots, keys.count);
             },
         );
     }
+}
+
+#[inline(always)]
+fn parents<S: Seeded, const N: usize>(
+    seeded: &S,
+    kind: Kind,
+    height: u32,
+    jobs: &Jobs,
+    nodes: &mut [u8],
+    to: &Slots,
+) {
+    let zero = seeded.zero();
+    zero.run(
+        #[inline(always)]
+        move || {
+            let height = zero.constant(height.into());
+            let mut hasher = seeded.start(N, &Adrs::new(Role::Parent, kind, jobs, height));
+            hasher.absorb_node::<N>(zero, nodes, &jobs.slots);
+            hasher.absorb_node::<N>(zero, &nodes[N..], &jobs.slots);
+            S::Hasher::ENDIAN.store(hasher.finish(), N, nodes, to, jobs.count);
+        },
+    );
 }

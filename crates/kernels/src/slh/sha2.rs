@@ -48,7 +48,7 @@ impl<V: Vector> Seeded for Sha2<V> {
     }
 
     #[inline(always)]
-    fn start(&self, adrs: &Adrs<V>) -> SkewedSha2<V> {
+    fn start(&self, _: usize, adrs: &Adrs<V>) -> SkewedSha2<V> {
         SkewedSha2::new(&self.state, 1, compressed(adrs))
     }
 }

@@ -51,9 +51,9 @@ impl<V: Vector<Word = u64>> Seeded for Shake<V> {
     }
 
     #[inline(always)]
-    fn start(&self, adrs: &Adrs<V>) -> Shake256<V> {
-        let mut hasher = Shake256::new(self.zero);
-        for &word in &self.pk_seed[..self.n / 8] {
+    fn start(&self, n: usize, adrs: &Adrs<V>) -> Shake256<V> {
+        let mut hasher = Shake256::new(self.zero.splat(0));
+        for &word in &self.pk_seed[..n / 8] {
             hasher.push(self.zero.splat(word));
         }
         for word in words(adrs) {

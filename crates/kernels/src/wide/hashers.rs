@@ -1,9 +1,11 @@
 //! Hashes of equally long messages, one in each lane, for all that is not a chain.
 
 use hashwood_core::hash::keccak::{self, SHAKE256_RATE};
-use hashwood_core::hash::lanes::Word;
+use hashwood_core::hash::lanes::{UNROLL, Word};
+use hashwood_core::unroll;
 
-use super::jobs::{Endian, Node, Slots};
+use super::jobs::{Endian, Node};
+use super::rows::{Rows, Slots};
 use crate::vector::{Vector, chunk_words};
 
 /// The one copy of SHA-2 for each vector type, beside those inlined into chains.
@@ -31,15 +33,26 @@ pub(crate) trait Hasher<V: Vector> {
     /// Appends one word in each lane.
     fn push(&mut self, word: V);
 
-    fn finish(&mut self) -> Node<V>;
+    fn finish(&mut self) -> &Node<V>;
+
+    /// Appends the node at each lane's slot.
+    #[inline(always)]
+    fn absorb_node<const N: usize>(&mut self, zero: V, bytes: &[u8], slots: &Slots) {
+        let node = Self::ENDIAN.load(zero, N, bytes, slots);
+        unroll!(UNROLL, i in [0 1 2 3 4 5 6 7] {
+            if i < N / V::Word::BYTES {
+                self.push(node[i]);
+            }
+        });
+    }
 
     /// Appends `len` bytes from each lane's slot. `len` is a multiple of 8, and at least 16.
     #[inline(always)]
     fn absorb(&mut self, zero: V, bytes: &[u8], slots: &Slots, len: usize) {
-        let mut done = 0;
+        let (from, mut done) = (Rows::new(bytes, &slots[..V::LANES], len), 0);
         while done < len {
             let offset = done.min(len - 16);
-            let words = Self::ENDIAN.load_chunk(zero, &bytes[offset..], slots);
+            let words = Self::ENDIAN.load_chunk(zero, &from, offset);
             for i in 0..chunk_words::<V>() {
                 if offset + i * V::Word::BYTES >= done {
                     self.push(words[i]);
@@ -74,7 +87,9 @@ impl<V: Vector> SkewedSha2<V> {
             hasher.state[i] = any.splat(state[i]);
         }
         if V::Word::BITS == 32 {
-            hasher.block[..5].copy_from_slice(&header[..5]);
+            for i in 0..5 {
+                hasher.block[i] = header[i];
+            }
         } else {
             for i in 0..3 {
                 let low = header[2 * i + 1].and(any.constant(u32::MAX.into()));
@@ -90,7 +105,10 @@ impl<V: Vector> SkewedSha2<V> {
         self.block[self.words % 16] = word;
         self.words += 1;
         if self.words.is_multiple_of(16) {
-            compress(&mut self.state, &self.block);
+            // Lending copies lets the optimiser keep track of `self` across the call.
+            let (mut state, block) = (self.state, self.block);
+            compress(&mut state, &block);
+            self.state = state;
         }
     }
 }
@@ -106,7 +124,7 @@ impl<V: Vector> Hasher<V> for SkewedSha2<V> {
     }
 
     #[inline(always)]
-    fn finish(&mut self) -> Node<V> {
+    fn finish(&mut self) -> &Node<V> {
         let any = self.carry;
         let bits = (self.words as u64 + 1) * u64::from(V::Word::BITS) - 16;
         self.emit(any.or(any.constant(0x8000)));
@@ -117,7 +135,7 @@ impl<V: Vector> Hasher<V> for SkewedSha2<V> {
             self.words += 1;
         }
         self.emit(any.constant(bits));
-        self.state
+        &self.state
     }
 }
 
@@ -134,6 +152,13 @@ impl<V: Vector<Word = u64>> Shake256<V> {
             state: [zero; 25],
             used: 0,
         }
+    }
+
+    #[inline(always)]
+    fn permute(&mut self) {
+        let mut state = self.state;
+        permute(&mut state);
+        self.state = state;
     }
 }
 
@@ -154,14 +179,14 @@ impl<V: Vector<Word = u64>> Hasher<V> for Shake256<V> {
         self.used += 1;
         if self.used == SHAKE256_RATE {
             self.used = 0;
-            permute(&mut self.state);
+            self.permute();
         }
     }
 
     #[inline(always)]
-    fn finish(&mut self) -> Node<V> {
+    fn finish(&mut self) -> &Node<V> {
         pad(&mut self.state, self.used);
-        permute(&mut self.state);
-        self.state.as_chunks().0[0]
+        self.permute();
+        &self.state.as_chunks().0[0]
     }
 }

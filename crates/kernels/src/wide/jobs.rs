@@ -7,12 +7,10 @@ use hashwood_core::engine::Runs;
 use hashwood_core::hash::lanes::{UNROLL, Word};
 use hashwood_core::unroll;
 
-use crate::vector::{Chunk, Vector, chunk_words, transpose};
+use super::rows::{Rows, Slots, spread};
+use crate::vector::{Vector, chunk_words, transpose};
 
 pub(crate) const MAX_LANES: usize = 32;
-
-/// Where each lane's bytes start in a buffer.
-pub(crate) type Slots = [usize; MAX_LANES];
 
 /// A node in each lane, as words from its front.
 pub(crate) type Node<V> = [V; 8];
@@ -79,14 +77,6 @@ impl Jobs {
     }
 }
 
-/// Points the first lanes at the items `range` of a packed buffer. The others keep their slots.
-#[inline]
-pub(super) fn spread(slots: &mut Slots, range: Range<usize>, stride: usize) {
-    for (slot, job) in slots.iter_mut().zip(range) {
-        *slot = job * stride;
-    }
-}
-
 /// The byte order of a hash function's words.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Endian {
@@ -104,15 +94,19 @@ impl Endian {
         }
     }
 
-    /// The words of the chunk at each lane's slot.
+    /// The words of the chunk at `offset` in each lane's row.
     #[inline(always)]
-    pub(crate) fn load_chunk<V: Vector>(self, zero: V, bytes: &[u8], slots: &Slots) -> [V; 4] {
-        let (per_chunk, last) = (chunk_words::<V>(), bytes.len() - 16);
+    pub(super) fn load_chunk<V: Vector>(
+        self,
+        zero: V,
+        from: &Rows<&[u8]>,
+        offset: usize,
+    ) -> [V; 4] {
+        let per_chunk = chunk_words::<V>();
         let mut rows = [zero; 4];
         unroll!(UNROLL, row in [0 1 2 3] {
             if row < per_chunk {
-                // Clamping costs less than a bounds check, and suits the idle lanes.
-                let chunk = |i: usize| chunk_at(bytes, slots[i * per_chunk + row].min(last));
+                let chunk = |i: usize| from.get(i * per_chunk + row, offset);
                 rows[row] = self.convert(zero.join(chunk));
             }
         });
@@ -123,11 +117,12 @@ impl Endian {
     #[inline(always)]
     pub(crate) fn load<V: Vector>(self, zero: V, n: usize, bytes: &[u8], slots: &Slots) -> Node<V> {
         let mut node = [zero; 8];
+        let from = Rows::new(bytes, &slots[..V::LANES], n);
         // The chunks of a 24-byte node overlap.
         unroll!(UNROLL, second in [0 1] {
             let offset = second * (n - 16);
             if second == 0 || offset > 0 {
-                let words = self.load_chunk(zero, &bytes[offset..], slots);
+                let words = self.load_chunk(zero, &from, offset);
                 for i in 0..chunk_words::<V>() {
                     node[offset / V::Word::BYTES + i] = words[i];
                 }
@@ -159,18 +154,18 @@ impl Endian {
         count: usize,
     ) {
         let per_chunk = chunk_words::<V>();
+        let mut to = Rows::new_mut(bytes, &slots[..V::LANES], n);
         unroll!(UNROLL, second in [0 1] {
             let offset = second * (n - 16);
             if second == 0 || offset > 0 {
                 let words = &node[offset / V::Word::BYTES..];
                 let rows = transpose([words[0], words[1], words[2], words[3]]);
-                let bytes = &mut bytes[offset..];
                 unroll!(UNROLL, row in [0 1 2 3] {
                     if row < per_chunk {
                         self.convert(rows[row]).split(#[inline(always)] |i, chunk| {
                             let lane = i * per_chunk + row;
                             if lane < count {
-                                bytes[slots[lane]..][..16].copy_from_slice(&chunk);
+                                to.set(lane, offset, chunk);
                             }
                         });
                     }
@@ -178,11 +173,4 @@ impl Endian {
             }
         });
     }
-}
-
-#[inline(always)]
-fn chunk_at(bytes: &[u8], at: usize) -> Chunk {
-    let mut chunk = [0; 16];
-    chunk.copy_from_slice(&bytes[at..at + 16]);
-    chunk
 }

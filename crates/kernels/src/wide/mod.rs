@@ -4,6 +4,8 @@
 pub(crate) mod hashers;
 mod jobs;
 mod ragged;
+#[allow(unsafe_code)]
+mod rows;
 
 use core::ops::Range;
 
@@ -12,9 +14,11 @@ use hashwood_core::winternitz::Winternitz;
 use hashwood_core::{Address, Error, Result};
 
 use crate::SharedEngine;
-pub(crate) use jobs::{Endian, Jobs, Node, Slots};
-use jobs::{MAX_LANES, spread};
+use jobs::MAX_LANES;
+pub(crate) use jobs::{Endian, Jobs, Node};
 use ragged::Load;
+pub(crate) use rows::Slots;
+use rows::spread;
 
 /// The most lanes that a [`TreeLanes`] has.
 const MAX_TREE_LANES: usize = 16;
@@ -94,6 +98,12 @@ fn pays(lanes: usize, jobs: usize) -> bool {
     jobs > (lanes / 6).max(1)
 }
 
+/// Fails unless `nodes` has `size` bytes for each job, all within reach of a slot.
+fn fits(runs: Runs, nodes: &[u8], size: usize) -> Result {
+    Error::Engine.unless(u32::try_from(nodes.len()).is_ok())?;
+    runs.check(nodes, size)
+}
+
 impl<'a> Wide<'a> {
     pub(crate) fn new(
         serial: &'a SharedEngine<'a>,
@@ -112,7 +122,7 @@ impl<'a> Wide<'a> {
 
     fn check(&self, secret: &[u8], runs: Runs, nodes: &[u8]) -> Result {
         Error::Engine.unless(secret.len() == self.n)?;
-        runs.check(nodes, self.n)
+        fits(runs, nodes, self.n)
     }
 
     /// Takes every job the same number of steps from the start.
@@ -142,7 +152,7 @@ impl<'a> Wide<'a> {
 
     fn few_time(&self, secret: Option<&[u8]>, leaves: Runs, steps: u32, out: &mut [u8]) -> Result {
         Error::Engine.unless(secret.is_none_or(|secret| secret.len() == self.n))?;
-        leaves.check(out, self.n)?;
+        fits(leaves, out, self.n)?;
         self.advance(Kind::FewTime, leaves, secret, steps, out);
         Ok(())
     }
@@ -170,7 +180,7 @@ impl Engine for Wide<'_> {
             return self.serial.walk(chains, from, to, nodes);
         }
         chains.check(from, 1)?;
-        chains.check(nodes, self.n)?;
+        fits(chains, nodes, self.n)?;
         self.walk_spans(chains, |job| from[job]..to, nodes);
         Ok(())
     }
@@ -226,7 +236,7 @@ impl Engine for Wide<'_> {
         if !pays(lanes, parents.count()) {
             return self.serial.parents(kind, height, parents, nodes);
         }
-        parents.check(nodes, 2 * self.n)?;
+        fits(parents, nodes, 2 * self.n)?;
         let (mut jobs, mut to) = (Jobs::new(), Slots::default());
         for first in (0..parents.count()).step_by(lanes) {
             let range = first..parents.count().min(first + lanes);
@@ -266,7 +276,7 @@ impl Engine for Wide<'_> {
                 for (lane, leaf) in leaves.iter().enumerate() {
                     let sibling = &paths[lane * path_len + level * n..][..n];
                     copy_node(&mut pairs[(4 * lane + 1) * n - own(lane, z)..], sibling);
-                    (jobs.index[lane], to[lane]) = (leaf.index >> (z + 1), own(lane, z + 1));
+                    (jobs.index[lane], to[lane]) = (leaf.index >> (z + 1), own(lane, z + 1) as u32);
                 }
                 self.trees.parents(kind, z + 1, &jobs, &mut pairs, &to);
             }

@@ -44,7 +44,7 @@ pub(super) fn walk(
     let assign = |jobs: &mut Jobs, lane: usize, job: usize, position: usize, now: usize| {
         jobs.set(lane, &chains.get(job));
         jobs.step[lane] = position.wrapping_sub(now) as u32;
-        jobs.slots[lane] = job * n;
+        jobs.slots[lane] = (job * n) as u32;
     };
 
     let mut tape = 0;

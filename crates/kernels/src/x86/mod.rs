@@ -6,9 +6,9 @@ mod sha_ni;
 
 use core::arch::x86_64::__m128i;
 
-use hashwood_core::hash::{Permutation, Portable, keccak};
+use hashwood_core::hash::{Permutation, keccak};
 
-use crate::kernels::{Engines, Kernels, Serial};
+use crate::kernels::{Engines, Kernels, Serial, Sha256Only};
 use crate::vector::{Chunk, Pair};
 
 macro_rules! token {
@@ -73,10 +73,7 @@ pub(crate) fn sha_ni(visit: &mut dyn FnMut(&dyn Engines)) -> Option<()> {
             let longs = avx2::U64x4::zero(cpu);
             visit(&Kernels::new(words, longs, longs, Serial(cpu)));
         }
-        None => {
-            let longs = crate::array::Array::<u64, 8>::zero();
-            visit(&Kernels::new(words, longs, longs, Serial(Portable)));
-        }
+        None => visit(&Sha256Only(words)),
     }
     Some(())
 }
