@@ -17,9 +17,18 @@ const OPENSSL_MAX_LEN: usize = 1023;
 /// The ways to read the first line of `file`, the likeliest first.
 pub fn readings(file: &Path) -> Result<Vec<Passphrase>> {
     let bytes = files::read_small(file, "passphrase")?;
-    let mut readings: Vec<_> = as_typed(&bytes).into_iter().collect();
-    readings.push(as_openssl(&bytes));
-    readings.dedup();
+    let typed = as_typed(&bytes);
+    let trimmed = typed.as_ref().map(|line| line.trim_ascii().to_vec().into());
+    let mut readings = Vec::new();
+    // Each try costs a key derivation.
+    for reading in [typed, Some(as_openssl(&bytes)), trimmed]
+        .into_iter()
+        .flatten()
+    {
+        if !readings.contains(&reading) {
+            readings.push(reading);
+        }
+    }
     Ok(readings)
 }
 
@@ -44,8 +53,14 @@ pub fn new(file: Option<&Path>, flag: &str, console: &mut Console) -> Result<Pas
         Failure::file(file, "the first line is not text in UTF-8 or UTF-16")
             .next("save the passphrase as UTF-8, and random bytes as base64")
     })?;
-    if passphrase.is_empty() {
+    if passphrase.trim_ascii().is_empty() {
         return Err(Failure::file(file, "the first line is empty").next("put the passphrase there"));
+    }
+    if passphrase.trim_ascii().len() != passphrase.len() {
+        console.warn(format_args!(
+            "{}: the space around the first line is part of the passphrase",
+            text::name(file)
+        ));
     }
     if passphrase != as_openssl(&bytes) {
         console.warn(format_args!(

@@ -109,7 +109,7 @@ fn verify(
             file,
             format_args!("the signature {} is not valid", text::name(sig)),
         )
-        .next("don't trust the file, unless the key, --context or --prehash was not the signer's")
+        .next("if the key, --context and --prehash are the signer's, don't trust the file")
         .with_status(Status::Invalid),
         Error::WrongPreHash { .. } => key.explain(error),
         _ => message.explain(error),

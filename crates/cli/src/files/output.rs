@@ -25,6 +25,8 @@ pub enum Replace {
     Nothing,
     AnythingButAKey,
     Anything,
+    /// An older form of the same key, whose owner it keeps.
+    Itself,
 }
 
 pub struct Output {
@@ -85,7 +87,7 @@ impl Output {
             );
         }
         let real = fs::canonicalize(path).map_err(|e| Failure::io(path, "find the key", &e))?;
-        Self::plan(&real, Content::Secret, Replace::Anything, &Inputs::new([])?)
+        Self::plan(&real, Content::Secret, Replace::Itself, &Inputs::new([])?)
     }
 
     pub fn path(&self) -> &Path {
@@ -157,7 +159,9 @@ impl Output {
                 .prefix(".hashwood-")
                 .make_in(folder_of(&self.path), |name| system::create(name, secret))?;
             if !bytes.is_empty() {
-                if secret && let Ok(old) = fs::metadata(&self.path) {
+                if matches!(self.target, Target::File(Replace::Itself))
+                    && let Ok(old) = fs::metadata(&self.path)
+                {
                     system::try_to_keep_owner(staged.as_file(), &old);
                 }
                 staged.as_file_mut().write_all(bytes)?;

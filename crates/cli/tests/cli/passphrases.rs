@@ -24,6 +24,7 @@ fn the_passphrase_is_the_first_line_however_it_was_saved() {
         "pä ss".into(),
         "pä ss\nmore\n".into(),
         "pä ss\r\n".into(),
+        " pä ss \t\n".into(),
         "\u{feff}pä ss\r".into(),
         utf16("pä ss\nmore", u16::to_be_bytes),
     ] {
@@ -32,13 +33,25 @@ fn the_passphrase_is_the_first_line_however_it_was_saved() {
     }
     s.ok("echo 'pä ss' | hashwood sign --key k --passphrase-file - m");
     s.ok("hashwood verify --pub k.pub m");
-    for wrong in ["pä ss \n", "\npä ss", "pa ss", ""] {
+    for wrong in ["pä  ss\n", "\npä ss", "pa ss", ""] {
         s.write("p", wrong);
         s.refuses(
             "hashwood sign --key k --passphrase-file p m",
             "k: wrong passphrase",
         );
     }
+}
+
+#[test]
+fn space_around_a_new_passphrase_counts_and_gets_a_warning() {
+    let s = Sandbox::with_key();
+    s.ok("echo 'secret ' > p; hashwood key passwd k --new-passphrase-file p")
+        .says("the space around");
+    s.ok("hashwood key public k --passphrase-file p");
+    s.refuses(
+        "echo secret | hashwood key public k --passphrase-file -",
+        "wrong passphrase",
+    );
 }
 
 #[test]
