@@ -109,10 +109,22 @@ impl<'a> Runs<'a> {
     }
 }
 
+/// The hash functions and public seed of an engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Binding<'a> {
+    /// A number that each scheme gives to each of its suites.
+    pub suite: u32,
+    /// The public seed.
+    pub seed: &'a [u8],
+}
+
 /// Does batches of hash work. No result may depend on which engine does it.
 pub trait Engine {
     /// The length of a node.
     fn n(&self) -> usize;
+
+    /// What it was made for, so that a scheme can refuse another key's engine.
+    fn binding(&self) -> Binding<'_>;
 
     /// The batch size that keeps this engine busy.
     fn batch_hint(&self) -> usize {

@@ -1,12 +1,15 @@
 //! The engine that does one hash at a time.
 
-use crate::engine::{Engine, Feed, Kind, MAX_N, Runs, copy_node};
+use crate::engine::{Binding, Engine, Feed, Kind, MAX_N, Runs, copy_node};
 use crate::{Address, Error, Result};
 
 /// A scheme's tweakable hash functions for one public seed. Not a stable interface.
 pub trait Suite {
     /// See [`Engine::n`]. From 1 to [`MAX_N`].
     fn n(&self) -> usize;
+
+    /// See [`Engine::binding`].
+    fn binding(&self) -> Binding<'_>;
 
     /// See [`Engine::hash`].
     fn hash(&self, feed: Feed, out: &mut [u8]) -> Result;
@@ -44,6 +47,10 @@ impl<S: Suite> Scalar<S> {
 impl<S: Suite> Engine for Scalar<S> {
     fn n(&self) -> usize {
         self.0.n()
+    }
+
+    fn binding(&self) -> Binding<'_> {
+        self.0.binding()
     }
 
     fn hash(&self, feed: Feed, out: &mut [u8]) -> Result {

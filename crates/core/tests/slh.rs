@@ -218,10 +218,33 @@ fn any_change_to_a_signature_message_or_key_is_refused() {
         refused
     );
     assert_eq!(key.verify(b"messagf", &signature), refused);
-    for at in 32..64 {
+    for at in 48..64 {
         key.bytes[at] ^= 1;
         assert_eq!(key.verify(b"message", &signature), refused);
         key.bytes[at] ^= 1;
+    }
+}
+
+#[test]
+fn an_engine_for_another_family_or_seed_is_refused() {
+    let mut key = Key::tiny();
+    let signature = key.sign(b"m", None).unwrap();
+    let shake = Scalar(ShakeSuite::new(Portable, &key.bytes[32..48]).unwrap());
+    let other_seed = Scalar(Sha2Suite::category_1(Portable, &key.bytes[..16]).unwrap());
+    for engine in [Box::new(shake) as Box<dyn Engine>, Box::new(other_seed)] {
+        let made = with_scratch(key.params.keygen_scratch(1), 1, |scratch| {
+            slh::keygen_internal(
+                &*engine,
+                &Treehash,
+                &key.params,
+                &mut key.bytes.clone(),
+                scratch,
+            )
+        });
+        assert_eq!(made, Err(Error::Engine));
+        key.engine = engine;
+        assert_eq!(key.sign(b"m", None), Err(Error::Engine));
+        assert_eq!(key.verify(b"m", &signature), Err(Error::Engine));
     }
 }
 

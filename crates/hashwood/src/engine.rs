@@ -18,6 +18,11 @@ static PASSED: [OnceLock<bool>; Backend::ALL.len()] = [const { OnceLock::new() }
 impl Engine {
     /// Every engine of this architecture, the fastest first.
     pub fn all() -> impl Iterator<Item = Self> {
+        // That one is slow, and is only for testing.
+        Self::known().filter(|engine| Backend::ALL[engine.0].name() != "array")
+    }
+
+    fn known() -> impl Iterator<Item = Self> {
         (0..Backend::ALL.len()).map(Self)
     }
 
@@ -45,7 +50,7 @@ impl Engine {
     /// The engines that have given a wrong answer and been passed over. Warn about any.
     pub fn failed_self_test() -> Vec<Self> {
         let failed = |engine: &Self| PASSED[engine.0].get() == Some(&false);
-        Self::all().filter(failed).collect()
+        Self::known().filter(failed).collect()
     }
 
     /// The only way to a backend, so none is used before its self-test.
@@ -76,7 +81,7 @@ impl FromStr for Engine {
 
     fn from_str(name: &str) -> Result<Self> {
         let bare = |name| names::normal(name).replace('-', "");
-        let found = Self::all().find(|engine| bare(Backend::ALL[engine.0].name()) == bare(name));
+        let found = Self::known().find(|engine| bare(Backend::ALL[engine.0].name()) == bare(name));
         found.ok_or_else(|| Error::UnknownEngine {
             name: names::shown(name),
         })

@@ -1,5 +1,7 @@
 //! Names as people type them.
 
+use std::cmp::Reverse;
+
 /// Longer names are cut to this in messages and searches.
 const MAX_CHARS: usize = 200;
 
@@ -14,7 +16,9 @@ pub(crate) fn shown(name: &str) -> String {
 }
 
 /// How far `typed` is from `name`. Leaving out the front or back of a name costs little.
-pub(crate) fn distance(typed: &str, name: &str) -> (bool, usize) {
+pub(crate) fn distance(typed: &str, name: &str) -> impl Ord + use<> {
     let (typed, name) = (normal(typed), normal(name));
-    (!name.contains(&typed), strsim::osa_distance(&typed, &name))
+    let shared = typed.bytes().zip(name.bytes()).take_while(|(a, b)| a == b);
+    let edits = strsim::osa_distance(&typed, &name);
+    (!name.contains(&typed), edits, Reverse(shared.count()))
 }

@@ -12,8 +12,8 @@ use crate::{Algorithm, Error, Options, Result, Signature, VerifyingKey, memory, 
 /// A private key that needs no state. It is zeroized when dropped, and `Debug` shows only its
 /// public half.
 ///
-/// Every signature is verified before it is returned, so a damaged key gives
-/// [`Error::DamagedKey`] and never a bad signature.
+/// Every signature is verified against the message's digest before it is returned, so a damaged
+/// key gives [`Error::DamagedKey`] and never a bad signature.
 #[derive(Clone)]
 pub struct SigningKey {
     algorithm: Algorithm,
@@ -74,8 +74,13 @@ impl SigningKey {
 
     /// Checks that the seeds lead to the public key, which takes as long as making a key.
     pub fn validate(&self) -> Result<()> {
+        self.validate_with(&Options::new())
+    }
+
+    /// The same, with a choice of threads, engine and progress.
+    pub fn validate_with(&self, options: &Options) -> Result<()> {
         let seed = &self.bytes[..self.algorithm.seed_len()];
-        let whole = Self::from_seed(self.algorithm, seed)? == *self;
+        let whole = Self::from_seed_with(self.algorithm, seed, options)? == *self;
         whole.then_some(()).ok_or(Error::DamagedKey)
     }
 

@@ -3,6 +3,7 @@
 use hashwood_core::Message;
 use hashwood_core::merkle::Leaves;
 use hashwood_core::slh::{self, Params, PreHashed, PrivateKey, PublicKey, Pure, Randomness};
+use hashwood_kernels::SharedEngine;
 
 use crate::memory::{BATCH, with_clean_stack, with_scratch};
 use crate::options::Mode;
@@ -43,27 +44,18 @@ pub(crate) fn sign(
 ) -> Result<Vec<u8>> {
     let backend = options.backend()?;
     let key = PrivateKey::new(params, key).map_err(Error::from_core)?;
-    let randomness = (request.opt_rand).map_or(Randomness::Deterministic, Randomness::Hedged);
-    let fors = cost(Leaves::FewTime, params.a(), params.k() as usize);
-    let threads = Threads::new(options, fors + layers_cost(params, params.d()));
-    let size = params.sign_scratch(BATCH).or(params.verify_scratch(BATCH));
-
     let mut signature = vec![0; params.signature_len()];
     let result = with_clean_stack(|| {
         backend.slh(params.family(), key.public().seed(), |engine| {
-            let digest = framed(request.mode, message, |m| key.digest(engine, m, randomness))?;
-            with_scratch(size, |mut scratch| {
-                let sink = &mut &mut signature[..];
-                key.sign_digest(engine, &threads, &digest, sink, scratch.lend())?;
-                if !request.check {
-                    return Ok(());
-                }
-                // The key led to its root, so a signature that fails now comes from a fault.
-                let checked = key
-                    .public()
-                    .verify_digest(engine, &digest, &signature, scratch);
-                checked.or(Err(hashwood_core::Error::Engine))
-            })
+            sign_on(
+                engine,
+                params,
+                key,
+                message,
+                request,
+                options,
+                &mut signature,
+            )
         })
     });
     if let Err(error) = result {
@@ -72,6 +64,39 @@ pub(crate) fn sign(
         return Err(Error::from_core(error));
     }
     Ok(signature)
+}
+
+fn sign_on(
+    engine: &SharedEngine,
+    params: &Params,
+    key: PrivateKey,
+    message: &mut dyn Message,
+    request: Request,
+    options: &Options,
+    signature: &mut [u8],
+) -> hashwood_core::Result {
+    let randomness = (request.opt_rand).map_or(Randomness::Deterministic, Randomness::Hedged);
+    let digest = framed(request.mode, message, |m| key.digest(engine, m, randomness))?;
+    let fors = cost(Leaves::FewTime, params.a(), params.k() as usize);
+    let threads = Threads::new(options, fors + layers_cost(params, params.d()));
+    let size = params.sign_scratch(BATCH).or(params.verify_scratch(BATCH));
+    with_scratch(size, |mut scratch| {
+        key.sign_digest(
+            engine,
+            &threads,
+            &digest,
+            &mut &mut *signature,
+            scratch.lend(),
+        )?;
+        if !request.check {
+            return Ok(());
+        }
+        // The key led to its root, so a signature that fails now comes from a fault.
+        let checked = key
+            .public()
+            .verify_digest(engine, &digest, signature, scratch);
+        checked.or(Err(hashwood_core::Error::Engine))
+    })
 }
 
 pub(crate) fn verify(
@@ -113,5 +138,66 @@ fn framed<R>(
         Mode::Pure(context) => work(&mut Pure::new(context, message)?),
         Mode::PreHash(context, hash) => work(&mut PreHashed::new(context, hash.core(), message)?),
         Mode::Internal => work(message),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+    use hashwood_core::Scalar;
+    use hashwood_core::hash::{Compression, Portable};
+    use hashwood_core::slh::{Family, Sha2Suite};
+
+    use super::*;
+
+    /// Flips a bit, without a word, when the count reaches zero.
+    #[derive(Clone, Copy)]
+    struct Glitch<'a>(&'a AtomicI32);
+
+    impl Compression<u32> for Glitch<'_> {
+        fn compress(&self, state: &mut [u32; 8], blocks: &[[u8; 64]]) -> hashwood_core::Result {
+            Portable.compress(state, blocks)?;
+            state[0] ^= u32::from(self.0.fetch_sub(1, Relaxed) == 0);
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn the_check_withholds_a_signature_that_a_glitch_spoilt() {
+        let (params, options) = (
+            Params::new(Family::Sha2, 16, 2, 2, 2, 3, 2).unwrap(),
+            Options::new(),
+        );
+        let (mut key, count, mode) = ([7; 64], AtomicI32::new(-1), Mode::Internal);
+        keygen(&params, &mut key, &options).unwrap();
+        let engine = Scalar(Sha2Suite::category_1(Glitch(&count), &key[32..48]).unwrap());
+        let released_bad = |glitch, check| {
+            count.store(glitch, Relaxed);
+            let request = Request {
+                mode,
+                opt_rand: None,
+                check,
+            };
+            let (private, mut out) = (
+                PrivateKey::new(&params, &key).unwrap(),
+                vec![0; params.signature_len()],
+            );
+            sign_on(
+                &engine,
+                &params,
+                private,
+                &mut &b"m"[..],
+                request,
+                &options,
+                &mut out,
+            )
+            .is_ok()
+                && verify(&params, &key[32..], &mut &b"m"[..], &out, mode, &options).is_err()
+        };
+        // From after the message is hashed to the end of signing.
+        let mut glitches = (20..1400).step_by(13);
+        assert!(glitches.clone().any(|glitch| released_bad(glitch, false)));
+        assert!(!glitches.any(|glitch| released_bad(glitch, true)));
     }
 }

@@ -282,6 +282,7 @@ fn names_parse_as_people_type_them() {
     }
     for (typed, nearest) in [
         ("shake-256f", "SHAKE-256f"),
+        ("slh-dsa-shak-256f", "SHAKE-256f"),
         ("SLH-DSA-SHA-192s", "SHA2-192s"),
     ] {
         let message = typed.parse::<Algorithm>().unwrap_err().to_string();

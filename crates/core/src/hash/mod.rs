@@ -14,12 +14,14 @@ use crate::Result;
 use lanes::Word;
 
 /// The compression function of SHA-256 (`W` is `u32`) or SHA-512 (`u64`).
+#[doc(hidden)]
 pub trait Compression<W: Word>: Copy {
     /// Adds `blocks` to `state`.
     fn compress(&self, state: &mut [W; 8], blocks: &[W::Block]) -> Result;
 }
 
 /// The permutation Keccak-f\[1600\].
+#[doc(hidden)]
 pub trait Permutation: Copy {
     /// Permutes `state`.
     fn permute(&self, state: &mut [u64; 25]) -> Result;

@@ -26,8 +26,7 @@ pub fn keygen_internal<E: Engine + ?Sized>(
     key: &mut [u8],
     scratch: Scratch,
 ) -> Result {
-    Error::Length.unless(key.len() == params.private_key_len())?;
-    Error::Engine.unless(engine.n() == params.n())?;
+    PrivateKey::new(params, key)?.public.require(engine)?;
     let (seeds, root) = key.split_at_mut(3 * params.n());
     let signer = Signer {
         engine,
@@ -66,6 +65,11 @@ impl<'a> PublicKey<'a> {
         &self.bytes[self.params.n()..]
     }
 
+    /// With another key's engine, all would seem to work, in a scheme that nobody else has.
+    fn require<E: Engine + ?Sized>(&self, engine: &E) -> Result {
+        Error::Engine.unless(engine.binding() == self.params.family().binding(self.seed()))
+    }
+
     /// Algorithms 24 and 25: succeeds only if `signature` is this key's, over `message`.
     pub fn verify<E: Engine + ?Sized>(
         &self,
@@ -78,6 +82,7 @@ impl<'a> PublicKey<'a> {
     }
 
     /// Algorithm 20, for test vectors.
+    #[doc(hidden)]
     pub fn verify_internal<E: Engine + ?Sized>(
         &self,
         engine: &E,
@@ -114,7 +119,7 @@ impl<'a> PublicKey<'a> {
         mut scratch: Scratch,
     ) -> Result {
         let params = self.params;
-        Error::Engine.unless(engine.n() == params.n())?;
+        self.require(engine)?;
         let mut node = [0; MAX_N];
         let node = &mut node[..params.n()];
         fors::recover(engine, params, digest, source, node, scratch.lend())?;
@@ -169,6 +174,7 @@ impl<'a> PrivateKey<'a> {
     }
 
     /// Algorithm 19, for test vectors.
+    #[doc(hidden)]
     pub fn sign_internal<E: Engine + ?Sized>(
         &self,
         engine: &E,
@@ -209,7 +215,7 @@ impl<'a> PrivateKey<'a> {
         mut scratch: Scratch,
     ) -> Result {
         let params = self.public.params;
-        Error::Engine.unless(engine.n() == params.n())?;
+        self.public.require(engine)?;
         scratch.require(params.sign_scratch(scratch.batch()))?;
         let signer = Signer {
             engine,

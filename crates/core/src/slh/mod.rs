@@ -1,8 +1,7 @@
 //! SLH-DSA (FIPS 205).
 //!
 //! Make an engine from the key's PK.seed and the suite of its parameter set, wrap the message in
-//! [`Pure`] or [`PreHashed`], and call [`PrivateKey::sign`] or [`PublicKey::verify`]. An unwrapped
-//! message goes to `sign_internal` and `verify_internal`, which are meant for test vectors.
+//! [`Pure`] or [`PreHashed`], and call [`PrivateKey::sign`] or [`PublicKey::verify`].
 
 mod digest;
 mod fors;

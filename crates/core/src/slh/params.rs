@@ -1,5 +1,6 @@
 use super::digest::MAX_M;
 use super::{fors, hypertree};
+use crate::engine::Binding;
 use crate::winternitz::Winternitz;
 use crate::{Error, Result, ScratchSize, Treehash};
 
@@ -11,6 +12,15 @@ pub enum Family {
     Sha2,
     /// SHAKE256 (section 11.1).
     Shake,
+}
+
+impl Family {
+    pub(super) fn binding(self, pk_seed: &[u8]) -> Binding<'_> {
+        Binding {
+            suite: self as u32,
+            seed: pk_seed,
+        }
+    }
 }
 
 /// A valid parameter set.

@@ -1,6 +1,7 @@
 //! F, H, T and PRF of FIPS 205, section 11, one hash at a time.
 
-use crate::engine::{Feed, Kind, MAX_N};
+use super::Family;
+use crate::engine::{Binding, Feed, Kind};
 use crate::hash::lanes::Word;
 use crate::hash::stream::{Hasher, Sha2, Shake256};
 use crate::hash::{Compression, Permutation};
@@ -101,7 +102,7 @@ pub trait Seeded {
     fn plain(&self) -> Self::Hasher;
 
     /// A hasher that has absorbed PK.seed and `adrs`.
-    fn start(&self, adrs: &Adrs) -> Result<Self::Hasher>;
+    fn start(&self, pk_seed: &[u8], adrs: &Adrs) -> Result<Self::Hasher>;
 }
 
 /// SHA-256 or SHA-512 after the block that holds PK.seed.
@@ -130,32 +131,28 @@ impl<W: Word, C: Compression<W>> Seeded for SeededSha2<W, C> {
     }
 
     #[inline]
-    fn start(&self, adrs: &Adrs) -> Result<Self::Hasher> {
+    fn start(&self, _: &[u8], adrs: &Adrs) -> Result<Self::Hasher> {
         let mut hasher = Sha2::resume(self.compression, self.state, 1);
         hasher.update(&adrs.compressed())?;
         Ok(hasher)
     }
 }
 
-/// SHAKE256 and PK.seed.
+/// SHAKE256, which takes PK.seed anew each time.
 #[derive(Clone, Debug)]
-pub struct SeededShake<P> {
-    permutation: P,
-    n: usize,
-    pk_seed: [u8; MAX_N],
-}
+pub struct SeededShake<P>(P);
 
 impl<P: Permutation> Seeded for SeededShake<P> {
     type Hasher = Shake256<P>;
 
     fn plain(&self) -> Self::Hasher {
-        Shake256::new(self.permutation)
+        Shake256::new(self.0)
     }
 
     #[inline]
-    fn start(&self, adrs: &Adrs) -> Result<Self::Hasher> {
+    fn start(&self, pk_seed: &[u8], adrs: &Adrs) -> Result<Self::Hasher> {
         let mut hasher = self.plain();
-        hasher.update(&self.pk_seed[..self.n])?;
+        hasher.update(pk_seed)?;
         hasher.update(&adrs.full())?;
         Ok(hasher)
     }
@@ -164,7 +161,9 @@ impl<P: Permutation> Seeded for SeededShake<P> {
 /// SLH-DSA's hash functions for one PK.seed: `F` for F and PRF, and `H` for the rest.
 #[derive(Clone, Debug)]
 pub struct SlhSuite<F, H> {
+    family: Family,
     n: usize,
+    pk_seed: [u8; 32],
     /// For F and PRF.
     pub f: F,
     /// For H, T and messages.
@@ -178,13 +177,31 @@ pub type Sha2Suite<C, W> = SlhSuite<SeededSha2<u32, C>, SeededSha2<W, C>>;
 /// The hash functions of the SHAKE sets, on the permutation `P`.
 pub type ShakeSuite<P> = SlhSuite<SeededShake<P>, SeededShake<P>>;
 
+impl<F, H> SlhSuite<F, H> {
+    fn of(family: Family, seed: &[u8], f: F, h: H) -> Self {
+        let (n, mut pk_seed) = (seed.len(), [0; 32]);
+        pk_seed[..n].copy_from_slice(seed);
+        Self {
+            family,
+            n,
+            pk_seed,
+            f,
+            h,
+        }
+    }
+
+    #[inline]
+    fn pk_seed(&self) -> &[u8] {
+        &self.pk_seed[..self.n]
+    }
+}
+
 impl<C: Compression<u32>> Sha2Suite<C, u32> {
     /// For a PK.seed of 16 bytes.
     pub fn category_1(compression: C, pk_seed: &[u8]) -> Result<Self> {
         Error::Length.unless(pk_seed.len() == 16)?;
         let f = SeededSha2::new(compression, pk_seed)?;
-        let h = f.clone();
-        Ok(Self { n: 16, f, h })
+        Ok(Self::of(Family::Sha2, pk_seed, f.clone(), f))
     }
 }
 
@@ -192,27 +209,18 @@ impl<C: Compression<u32> + Compression<u64>> Sha2Suite<C, u64> {
     /// For a PK.seed of 24 or 32 bytes.
     pub fn category_3_or_5(compression: C, pk_seed: &[u8]) -> Result<Self> {
         Error::Length.unless(matches!(pk_seed.len(), 24 | 32))?;
-        Ok(Self {
-            n: pk_seed.len(),
-            f: SeededSha2::new(compression, pk_seed)?,
-            h: SeededSha2::new(compression, pk_seed)?,
-        })
+        let f = SeededSha2::new(compression, pk_seed)?;
+        let h = SeededSha2::new(compression, pk_seed)?;
+        Ok(Self::of(Family::Sha2, pk_seed, f, h))
     }
 }
 
 impl<P: Permutation> ShakeSuite<P> {
     /// For a PK.seed of 16, 24 or 32 bytes.
     pub fn new(permutation: P, pk_seed: &[u8]) -> Result<Self> {
-        let n = pk_seed.len();
-        Error::Length.unless(matches!(n, 16 | 24 | 32))?;
-        let mut f = SeededShake {
-            permutation,
-            n,
-            pk_seed: [0; MAX_N],
-        };
-        f.pk_seed[..n].copy_from_slice(pk_seed);
-        let h = f.clone();
-        Ok(Self { n, f, h })
+        Error::Length.unless(matches!(pk_seed.len(), 16 | 24 | 32))?;
+        let hash = SeededShake(permutation);
+        Ok(Self::of(Family::Shake, pk_seed, hash.clone(), hash))
     }
 }
 
@@ -221,31 +229,39 @@ impl<F: Seeded, H: Seeded> Suite for SlhSuite<F, H> {
         self.n
     }
 
+    fn binding(&self) -> Binding<'_> {
+        self.family.binding(self.pk_seed())
+    }
+
     fn hash(&self, feed: Feed, out: &mut [u8]) -> Result {
         self.h.plain().digest(feed, out)
     }
 
     fn compress(&self, kind: Kind, at: &Address, feed: Feed, out: &mut [u8]) -> Result {
         let adrs = Adrs::new(Role::PublicKey, kind, at, 0);
-        self.h.start(&adrs)?.digest(feed, out)
+        self.h.start(self.pk_seed(), &adrs)?.digest(feed, out)
     }
 
     fn prf(&self, kind: Kind, at: &Address, secret: &[u8], out: &mut [u8]) -> Result {
         Error::Engine.unless(secret.len() == self.n)?;
-        let mut hasher = self.f.start(&Adrs::new(Role::Secret, kind, at, 0))?;
+        let mut hasher = self
+            .f
+            .start(self.pk_seed(), &Adrs::new(Role::Secret, kind, at, 0))?;
         hasher.update(secret)?;
         hasher.finish(out)
     }
 
     fn f(&self, kind: Kind, at: &Address, step: u8, node: &mut [u8]) -> Result {
         let adrs = Adrs::new(Role::Step, kind, at, step.into());
-        let mut hasher = self.f.start(&adrs)?;
+        let mut hasher = self.f.start(self.pk_seed(), &adrs)?;
         hasher.update(node)?;
         hasher.finish(node)
     }
 
     fn h(&self, kind: Kind, at: &Address, height: u32, pair: &[u8], out: &mut [u8]) -> Result {
-        let mut hasher = self.h.start(&Adrs::new(Role::Parent, kind, at, height))?;
+        let mut hasher = self
+            .h
+            .start(self.pk_seed(), &Adrs::new(Role::Parent, kind, at, height))?;
         hasher.update(pair)?;
         hasher.finish(out)
     }

@@ -9,7 +9,7 @@ mod rows;
 
 use core::ops::Range;
 
-use hashwood_core::engine::{Engine, Feed, Kind, MAX_N, Runs, copy_node};
+use hashwood_core::engine::{Binding, Engine, Feed, Kind, MAX_N, Runs, copy_node};
 use hashwood_core::winternitz::Winternitz;
 use hashwood_core::{Address, Error, Result};
 
@@ -161,6 +161,10 @@ impl<'a> Wide<'a> {
 impl Engine for Wide<'_> {
     fn n(&self) -> usize {
         self.n
+    }
+
+    fn binding(&self) -> Binding<'_> {
+        self.serial.binding()
     }
 
     fn batch_hint(&self) -> usize {
