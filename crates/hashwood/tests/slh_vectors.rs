@@ -15,14 +15,13 @@ enum Depth {
     VerifyOnly,
 }
 
-/// The engines to try case `number` on. The default does everything; the others verify every
-/// case, which is cheap, and make keys and signatures for one in `stride`.
-fn engines(number: usize, stride: usize) -> Vec<(Engine, Options, Depth)> {
+/// The engines to try a case on. The default does everything. The others verify every case, which
+/// is cheap, and make keys and signatures only for a `shared` one.
+fn engines(shared: bool) -> Vec<(Engine, Options, Depth)> {
     let default = Engine::select().unwrap();
     let engines = Engine::all().filter(|engine| engine.is_available());
     let plan = |engine| {
-        let all = engine == default || number.is_multiple_of(stride);
-        let depth = if all {
+        let depth = if shared || engine == default {
             Depth::Everything
         } else {
             Depth::VerifyOnly
@@ -75,7 +74,7 @@ fn acvp_key_generation() {
             .map(|name| case.bytes(name))
             .concat();
         // Each set has ten cases.
-        for (engine, options, depth) in engines(number, 10) {
+        for (engine, options, depth) in engines(number % 10 == 0) {
             if depth == Depth::Everything {
                 let key = SigningKey::from_seed_with(algorithm, &seed, &options).unwrap();
                 assert_eq!(
@@ -108,9 +107,7 @@ fn acvp_signature_generation() {
             let (key, message) = (signing_key(algorithm, case), case.bytes("message"));
             let expected = Signature::from_bytes(case.bytes("signature"));
             let opt_rand = case.optional_bytes("additionalRandomness");
-            // Signing with the "s" sets is slow, and Botan's cases do it on every engine.
-            let turn = if name.ends_with('f') { number } else { 1 };
-            for (engine, options, depth) in engines(turn, 3) {
+            for (engine, options, depth) in engines(name.ends_with('f') && number % 3 == 0) {
                 let label = format!("{name} case {number} on {engine}");
                 hazmat::verify_internal(&key.verifying_key(), &message, &expected, &options)
                     .expect(&label);
@@ -147,7 +144,7 @@ fn acvp_signature_verification() {
     for case in &cases {
         let key = verifying_key(case.text("parameterSet").parse().unwrap(), case);
         let signature = Signature::from_bytes(case.bytes("signature"));
-        for (engine, options, _) in engines(0, 1) {
+        for (engine, options, _) in engines(false) {
             let label = format!("case {} on {engine}", case.text("tcId"));
             let verdict =
                 hazmat::verify_internal(&key, &case.bytes("message"), &signature, &options);
@@ -218,8 +215,8 @@ fn bouncy_castle_pure_and_pre_hash() {
             .parse()
             .unwrap();
         for (number, case) in read_cases(path).iter().enumerate() {
-            let turn = if words[1].ends_with('f') { number } else { 1 };
-            for (engine, mut options, depth) in engines(turn, 2) {
+            for (engine, mut options, depth) in engines(words[1].ends_with('f') && number % 2 == 0)
+            {
                 if let Some(hash) = words.get(2) {
                     options = options.pre_hash(hash.parse().unwrap());
                 }
@@ -241,7 +238,7 @@ fn bouncy_castle_pure_and_pre_hash() {
 }
 
 #[test]
-fn botan_deterministic_signatures_of_every_set_on_every_engine() {
+fn botan_deterministic_signatures_of_every_set() {
     let Some(folder) = vectors("slh-dsa") else {
         return;
     };
@@ -251,7 +248,12 @@ fn botan_deterministic_signatures_of_every_set_on_every_engine() {
         let name = case.text("SphincsParameterSet");
         let algorithm = name.parse().unwrap();
         let (key, message) = (signing_key(algorithm, case), case.bytes("msg"));
-        for (engine, options, _) in engines(0, 1) {
+        // The larger "s" sets take seconds on a slow engine, and use the same hashes as their "f" sets.
+        let shared = name.ends_with('f') || name.ends_with("128s");
+        let signers = engines(shared)
+            .into_iter()
+            .filter(|plan| plan.2 == Depth::Everything);
+        for (engine, options, _) in signers {
             let options = options.deterministic(true);
             let signature = key.sign_with(&message, &options).unwrap();
             let digest = if name.contains("SHAKE") {

@@ -23,6 +23,10 @@ const OPERATIONS: [(&str, &str, f64); 2] =
 
 const LIMIT_MB: f64 = 32.0;
 
+/// The first reads of a sparse file also pay for filling the page cache.
+const ROUNDS: usize = 3;
+
+#[derive(Clone, Copy)]
 struct Cost {
     seconds: f64,
     peak_mb: f64,
@@ -85,11 +89,9 @@ pub fn memory(options: &[&str]) -> Result<()> {
     };
     let file = meter.folder.path().join("file");
     File::create(&file)?.set_len(u64::from(gib) << 30)?;
-    // The first read of a sparse file also pays for filling the page cache.
-    std::io::copy(&mut File::open(&file)?, &mut std::io::sink())?;
 
     say(format!(
-        "A sparse file of {gib} GiB. A pass is `openssl dgst` over it."
+        "A sparse file of {gib} GiB: least time and most memory of {ROUNDS} rounds. A pass is `openssl dgst`."
     ));
     say(format!(
         "{:<28}{:>9}{:>9}{:>12}{:>10}",
@@ -98,11 +100,23 @@ pub fn memory(options: &[&str]) -> Result<()> {
     let mut figures = BTreeMap::from([("file_gib".to_owned(), f64::from(gib))]);
     for (set, hash) in SETS {
         meter.run(&hashwood, &format!("keygen --alg {set} --out key --force"))?;
-        let pass = meter.run(&openssl, &format!("dgst {hash} file"))?;
-        for (operation, key, passes) in OPERATIONS {
-            let Cost { seconds, peak_mb } =
-                meter.run(&hashwood, &format!("{operation} {key} file"))?;
-            let plain = passes * pass.seconds;
+        let mut pass = f64::INFINITY;
+        let mut costs = [Cost {
+            seconds: f64::INFINITY,
+            peak_mb: 0.0,
+        }; OPERATIONS.len()];
+        for _ in 0..ROUNDS {
+            pass = pass.min(meter.run(&openssl, &format!("dgst {hash} file"))?.seconds);
+            for ((operation, key, _), cost) in OPERATIONS.iter().zip(&mut costs) {
+                let run = meter.run(&hashwood, &format!("{operation} {key} file"))?;
+                cost.seconds = cost.seconds.min(run.seconds);
+                cost.peak_mb = cost.peak_mb.max(run.peak_mb);
+            }
+            fs::remove_file(file.with_extension("sig"))?;
+        }
+        for ((operation, _, passes), Cost { seconds, peak_mb }) in OPERATIONS.into_iter().zip(costs)
+        {
+            let plain = passes * pass;
             let ratio = seconds / plain;
             let verdict = if peak_mb < LIMIT_MB {
                 String::new()
@@ -121,7 +135,6 @@ pub fn memory(options: &[&str]) -> Result<()> {
                 figures.insert(format!("{}.{operation}.{name}", set.to_lowercase()), value);
             }
         }
-        fs::remove_file(file.with_extension("sig"))?;
     }
     if json {
         println!("{}", serde_json::to_string_pretty(&figures)?);
