@@ -16,6 +16,7 @@ use zeroize::Zeroizing;
 use super::asn1::{self, Shape};
 use super::scan::Role;
 use super::{Error, Secret};
+use crate::memory::with_clean_stack;
 
 const ROUNDS: u32 = 600_000;
 const MAX_ROUNDS: u64 = 10_000_000;
@@ -173,6 +174,11 @@ impl<'a> EncryptedKey<'a> {
 
     /// The PKCS#8 key inside.
     pub fn decrypt(&self, passphrase: &[u8]) -> Result<Secret, Error> {
+        // The key derivation and the cipher's key schedule leave copies of the key behind.
+        with_clean_stack(|| self.derive_and_decrypt(passphrase))
+    }
+
+    fn derive_and_decrypt(&self, passphrase: &[u8]) -> Result<Secret, Error> {
         let mut key = Zeroizing::new(vec![0; self.cipher.key_len]);
         match &self.kdf {
             Kdf::Pbkdf2(derive, rounds) => derive(passphrase, self.salt, *rounds, &mut key),
@@ -256,6 +262,10 @@ fn too_costly(limit: String) -> Error {
 
 /// Encrypts a PKCS#8 key with PBKDF2-HMAC-SHA-256 and AES-256-CBC, which every reader knows.
 pub(super) fn encrypt(der: &[u8], passphrase: &[u8]) -> Result<Vec<u8>, Error> {
+    with_clean_stack(|| derive_and_encrypt(der, passphrase))
+}
+
+fn derive_and_encrypt(der: &[u8], passphrase: &[u8]) -> Result<Vec<u8>, Error> {
     if passphrase.is_empty() {
         return Err(Error::EmptyPassphrase);
     }
@@ -297,4 +307,52 @@ fn wrap(salt: &[u8], iv: &[u8], data: &[u8]) -> der::Result<Vec<u8>> {
         data: OctetStringRef::new(data)?,
     }
     .to_der()
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::fs::File;
+    use std::hint::black_box;
+    use std::os::unix::fs::FileExt;
+
+    use super::*;
+
+    /// The stack that `work` used, as it left it.
+    fn stack_after(work: &mut dyn FnMut()) -> Vec<u8> {
+        /// Keeps the frames of `work` below those that read them.
+        #[inline(never)]
+        fn lower(work: &mut dyn FnMut()) -> usize {
+            let gap = [0u8; 16 << 10];
+            black_box(&gap);
+            work();
+            black_box(&gap).as_ptr().addr()
+        }
+        let mut stack = vec![0; 512 << 10];
+        let start = lower(work) - stack.len();
+        let memory = File::open("/proc/self/mem").unwrap();
+        memory.read_exact_at(&mut stack, start as u64).unwrap();
+        stack
+    }
+
+    #[test]
+    fn the_derived_key_does_not_stay_on_the_stack() {
+        let mut der = Vec::new();
+        let encrypting = stack_after(&mut || der = encrypt(b"key", b"secret").unwrap());
+        let mut file = EncryptedKey::decode(&der).unwrap();
+        file.kdf = Kdf::Pbkdf2(pbkdf2_hmac::<Sha256>, 1);
+        let decrypting = stack_after(&mut || drop(file.decrypt(b"secret")));
+        let unwiped = stack_after(&mut || drop(file.derive_and_decrypt(b"secret")));
+
+        let holds_key = |stack: &[u8], rounds| {
+            let mut key = [0; 32];
+            pbkdf2_hmac::<Sha256>(b"secret", file.salt, rounds, &mut key);
+            stack
+                .windows(16)
+                .any(|found| key.chunks(16).any(|half| half == found))
+        };
+        assert!(!holds_key(&encrypting, ROUNDS));
+        assert!(!holds_key(&decrypting, 1));
+        // An optimised build may leave nothing to find.
+        assert!(holds_key(&unwiped, 1) || !cfg!(debug_assertions));
+    }
 }
