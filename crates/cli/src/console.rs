@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde_json::{Map, Value, json};
@@ -99,6 +99,21 @@ impl Console {
         if let Value::Array(files) = self.fields.entry("files").or_insert(json!([])) {
             files.push(entry);
         }
+    }
+
+    /// Reports the files that are left out, each with the file that it is the signature of.
+    ///
+    /// They stay out of `files`, where `ok` would pass for a check that was not made.
+    pub fn skipped(&mut self, files: &[PathBuf], signed: &[Option<&Path>]) {
+        let mut entries = Vec::new();
+        for (file, signed) in files.iter().zip(signed) {
+            if let Some(signed) = signed {
+                let (file, signed) = (text::name(file), text::name(signed));
+                self.say(format_args!("SKIPPED {file} (the signature of {signed})"));
+                entries.push(json!({ "file": file, "signature_of": signed }));
+            }
+        }
+        self.record(json!({ "skipped": entries }));
     }
 
     pub fn warn(&mut self, warning: impl Display) {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use hashwood::keyfile::{self, Error, Format, Hints, KeyFile, Kind};
-use hashwood::{Algorithm, SigningKey};
+use hashwood::{Algorithm, Options, SigningKey};
 use serde_json::{Value, json};
 use zeroize::Zeroizing;
 
@@ -108,19 +108,56 @@ impl Key {
         })
     }
 
-    /// Checks that the two halves of a private key belong together.
-    pub fn validated(self) -> Result<Self> {
+    /// Whether only `--alg` says what the key is.
+    fn is_bare(&self) -> bool {
+        matches!(self.file.format(), Format::Raw | Format::Hex)
+    }
+
+    /// Checks that the two halves of a private key belong together, and that a public key is one.
+    pub fn validated(self, options: &Options) -> Result<Self> {
         if self.is_private() {
-            let result = self.signing_key()?.validate();
+            let result = self.signing_key()?.validate_with(options);
             result.map_err(|error| self.explain(error))?;
+        } else if self.is_bare() {
+            self.check_not_private(options)?;
         }
         Ok(self)
+    }
+
+    /// A 128-bit private key is as long as a 256-bit public key, and would be printed as one.
+    fn check_not_private(&self, options: &Options) -> Result<()> {
+        let bytes = Zeroizing::new(self.file.verifying_key().to_bytes());
+        let fits =
+            |set: &Algorithm| set.pre_hash().is_none() && set.private_key_len() == bytes.len();
+        for set in Algorithm::all().filter(fits) {
+            match SigningKey::from_bytes(set, &bytes).and_then(|key| key.validate_with(options)) {
+                Err(hashwood::Error::DamagedKey) => {}
+                Err(error) => return Err(self.explain(error)),
+                Ok(()) => {
+                    let given = self.file.algorithm();
+                    let cause =
+                        format_args!("this is a private key of {set}, not a public key of {given}");
+                    return Err(Failure::file(&self.path, cause)
+                        .next(format_args!("keep it secret, and give --alg {set}")));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Words for an error of the library that is about this key.
     pub fn explain(&self, error: hashwood::Error) -> Failure {
         let failure = Failure::file(&self.path, &error);
         match error {
+            hashwood::Error::DamagedKey if self.is_bare() => {
+                let algorithm = self.file.algorithm();
+                Failure::file(
+                    &self.path,
+                    format_args!("this is not a valid private key of {algorithm}"),
+                )
+                .next("check --alg first, since a raw or hex key does not name its algorithm")
+                .next("if that is right, the key is damaged: restore it from a backup")
+            }
             hashwood::Error::DamagedKey => failure.next("restore it from a backup"),
             hashwood::Error::WrongPreHash { .. } => failure.next("leave out --prehash"),
             _ => failure,

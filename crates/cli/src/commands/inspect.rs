@@ -6,10 +6,11 @@ use hashwood::keyfile;
 use serde_json::json;
 
 use super::algs;
+use crate::args::Global;
 use crate::console::Console;
 use crate::failure::Result;
 use crate::keys::{Key, KeyOptions};
-use crate::{args, files, text};
+use crate::{files, text};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,8 +30,8 @@ pub struct Inspect {
 }
 
 impl Inspect {
-    pub fn run(&self, console: &mut Console) -> Result<()> {
-        args::engine(console)?;
+    pub fn run(&self, global: &Global, console: &mut Console) -> Result<()> {
+        let options = global.options(console)?;
         self.key_options.inputs(&self.file)?;
         console.record(json!({ "file": text::name(&self.file) }));
         let bytes = files::read_small(&self.file, "key, certificate or signature")?;
@@ -41,7 +42,7 @@ impl Inspect {
             return Ok(());
         }
         match self.key_options.open(&self.file, &bytes) {
-            Ok(key) => describe_key(&key.validated()?, console),
+            Ok(key) => describe_key(&key.validated(&options)?, console),
             Err(failure) => match algorithms_with_signature(&bytes) {
                 names if names.is_empty() => return Err(failure),
                 names => {

@@ -35,9 +35,9 @@ impl Command {
             Self::Keygen(command) => command.run(global, console),
             Self::Sign(command) => command.run(global, console),
             Self::Verify(command) => command.run(global, console),
-            Self::Inspect(command) => command.run(console),
+            Self::Inspect(command) => command.run(global, console),
             Self::Algs(command) => command.run(console),
-            Self::Key(command) => command.run(console),
+            Self::Key(command) => command.run(global, console),
             Self::Bench(command) => command.run(global, console),
             Self::Completions(command) => command.run(console),
         }

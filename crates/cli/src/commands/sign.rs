@@ -55,23 +55,41 @@ impl Sign {
         let options = global.options(console)?.deterministic(self.deterministic);
         let secrets = [&self.key].into_iter();
         let secrets = secrets.chain(&self.key_options.passphrase_file);
-        let inputs = Inputs::new(secrets.chain(&self.files))?;
+        // Before the key is read, since it may come from a pipe that is named twice.
+        Inputs::new(secrets.clone().chain(&self.files))?;
+
+        // Only the key's algorithm tells an old signature from a file that has the name of one.
+        let mut signed = files::signed_files(&self.files, |_| true);
+        let mut key = None;
+        if signed.iter().any(Option::is_some) {
+            let loaded = key.insert(self.key_options.load(&self.key)?);
+            let algorithm = loaded.file.algorithm();
+            signed = files::signed_files(&self.files, |sig| files::holds_signature(sig, algorithm));
+        }
+        let listed = self.files.iter().zip(&signed);
+        let files: Vec<_> = listed
+            .filter_map(|(file, of)| of.is_none().then_some(file))
+            .collect();
+        let inputs = Inputs::new(secrets.chain(files.iter().copied()))?;
 
         // Every name is checked first, so that a mistyped one costs no passphrase and no work.
-        let plan = |file| self.plan(file, &inputs, console);
-        let jobs: Vec<_> = self.files.iter().map(PathBuf::as_path).map(plan).collect();
+        let jobs: Vec<_> = files
+            .iter()
+            .map(|file| self.plan(file, &inputs, console))
+            .collect();
+        console.skipped(&self.files, &signed);
         if jobs.iter().all(Result::is_err) {
-            for (file, job) in self.files.iter().zip(jobs) {
+            for (file, job) in files.iter().zip(jobs) {
                 console.file_result(file, None, job.map(|_| String::new()));
             }
             return Ok(());
         }
 
-        let key = self.key_options.load(&self.key)?;
+        let key = key.map_or_else(|| self.key_options.load(&self.key), Ok)?;
         let signer = key.signing_key()?;
         console.record(key.summary());
         let options = self.mode.apply(options, signer.algorithm(), console);
-        for (file, job) in self.files.iter().zip(jobs) {
+        for (file, job) in files.iter().zip(jobs) {
             let result = job.and_then(|job| {
                 job.sign(&key, &signer, &options, console)?;
                 Ok(job.output)
@@ -98,7 +116,22 @@ impl Sign {
             Failure::file(file, "there is no place beside it for a signature")
                 .next("name one with --out")
         })?;
-        let output = Output::plan(&out, Content::Binary, Replace::AnythingButAKey, inputs)?;
+        let replace = match self.out {
+            Some(_) => Replace::AnOldOutput,
+            None => Replace::AnythingButAKey,
+        };
+        if self.out.is_none() && !files::is_dash(file) && inputs.includes(&out) {
+            let cause = "is an input, not just an old signature of this key's algorithm";
+            let file = text::name(file);
+            return Err(Failure::file(
+                &out,
+                format_args!("{cause}, and signing {file} would destroy it"),
+            )
+            .next(format_args!(
+                "move it away, or sign {file} alone with --out"
+            )));
+        }
+        let output = Output::plan(&out, Content::Binary, replace, inputs)?;
         Ok(Job { message, output })
     }
 }

@@ -60,7 +60,10 @@ impl Verify {
             ));
         }
         let options = self.mode.apply(options, key.file.algorithm(), console);
-        for file in &self.files {
+        // Whatever a skipped file holds, it is checked as the other one's signature.
+        let signed = files::signed_files(&self.files, |_| true);
+        console.skipped(&self.files, &signed);
+        for (file, _) in self.files.iter().zip(signed).filter(|(_, of)| of.is_none()) {
             let sig = self.sig.clone().or_else(|| files::signature_beside(file));
             let result = verify(&key, file, sig.as_deref(), &options, console);
             console.file_result(file, sig.as_deref(), result.map(|()| String::new()));

@@ -38,6 +38,11 @@ impl Inputs {
         Ok(Self(inputs))
     }
 
+    /// Whether writing to `path` would destroy one of the inputs.
+    pub fn includes(&self, path: &Path) -> bool {
+        fs::metadata(path).is_ok_and(|found| self.protect(path, &found).is_err())
+    }
+
     /// Fails if the output `path`, which is the file `found`, is one of the inputs.
     pub(super) fn protect(&self, path: &Path, found: &Metadata) -> Result<()> {
         match system::identity(path, found).and_then(|identity| self.0.get(&identity)) {

@@ -1,15 +1,19 @@
 //! Reading and writing files, so that nothing is ever lost.
 
 mod input;
+mod listing;
 mod message;
 mod output;
+mod shape;
 mod system;
 
 use std::path::{Path, PathBuf};
 
 pub use input::{Inputs, read_small};
+pub use listing::signed_files;
 pub use message::{Message, Source};
 pub use output::{Content, Output, Replace, is_stdout, write_pair};
+pub use shape::holds_signature;
 pub use system::link_count;
 
 /// Whether `path` is `-`, for standard input or output.

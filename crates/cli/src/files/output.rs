@@ -8,8 +8,11 @@ use hashwood::keyfile;
 use tempfile::NamedTempFile;
 
 use super::input::{self, Inputs};
-use super::{folder_of, is_dash, system};
+use super::{folder_of, is_dash, shape, system};
 use crate::failure::{Failure, Result};
+
+/// Larger than any key or signature, even in hex.
+const MAX_OLD_OUTPUT: u64 = 256 << 10;
 
 /// What an output holds, which decides who may see it.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +26,8 @@ pub enum Content {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Replace {
     Nothing,
+    /// No key, and nothing write-protected, large or of a well-known format.
+    AnOldOutput,
     AnythingButAKey,
     Anything,
     /// An older form of the same key, whose owner it keeps.
@@ -138,17 +143,40 @@ impl Output {
         }
         match replace {
             Replace::Nothing if fs::symlink_metadata(path).is_ok() => Err(self.exists()),
-            Replace::AnythingButAKey => match input::read_head(path) {
-                Ok(Some(head)) if keyfile::looks_like_key(&head) => Err(Failure::file(
-                    path,
-                    "looks like a key or a certificate, which is never replaced",
-                )
-                .next("move it away, or choose another name with --out")),
-                Err(error) => Err(Failure::io(path, "check that it is not a key", &error)),
-                _ => Ok(()),
-            },
+            Replace::AnythingButAKey | Replace::AnOldOutput => {
+                let head = input::read_head(path)
+                    .map_err(|error| Failure::io(path, "check that it is not a key", &error))?;
+                match head {
+                    Some(head) if keyfile::looks_like_key(&head) => Err(Failure::file(
+                        path,
+                        "looks like a key or a certificate, which is never replaced",
+                    )
+                    .next("move it away, or choose another name with --out")),
+                    Some(head) if replace == Replace::AnOldOutput => self.check_old_output(&head),
+                    _ => Ok(()),
+                }
+            }
             _ => Ok(()),
         }
+    }
+
+    /// With its value forgotten, `--out` takes the first file of `dist/*.zip`.
+    fn check_old_output(&self, head: &[u8]) -> Result<()> {
+        let found = fs::metadata(&self.path).map_err(|error| self.unwritable(&error))?;
+        let cause = if found.permissions().readonly() {
+            "is write-protected".to_owned()
+        } else if self.path.extension().is_some_and(|end| end == "sig") {
+            return Ok(());
+        } else if let Some(kind) = shape::well_known(head) {
+            format!("looks like {kind}")
+        } else if found.len() > MAX_OLD_OUTPUT {
+            format!("is over {} KiB", MAX_OLD_OUTPUT >> 10)
+        } else {
+            return Ok(());
+        };
+        let cause = format_args!("{cause}, so --out does not replace it");
+        Err(Failure::file(&self.path, cause)
+            .next("put the output's own name after --out, or remove this file first"))
     }
 
     /// A synced file beside the output, which removes itself unless it is committed.

@@ -40,14 +40,69 @@ fn no_name_of_an_input_is_written_to() {
 }
 
 #[test]
-fn a_signature_that_is_another_input_is_kept() {
+fn an_input_that_only_has_the_name_of_a_signature_is_kept() {
+    let s = Sandbox::with_signature();
+    let zip = [b"PK\x03\x04", &s.read("m.sig")[4..]].concat();
+    let other_set = s.read("m.sig")[..7856].to_vec();
+    let text = "notes, \n".repeat(FAST_SIGNATURE_LEN / 8).into_bytes();
+    for old in [zip, other_set, text, vec![0; FAST_SIGNATURE_LEN], vec![]] {
+        s.write("m.sig", &old);
+        for files in ["m m.sig", "m.sig m"] {
+            s.exits(2, &format!("hashwood sign --key k {files}"))
+                .says("would destroy it; move it away, or sign m alone with --out");
+            assert!(s.read("m.sig") == old);
+            s.ok("hashwood verify --pub k.pub m.sig");
+        }
+    }
+}
+
+#[test]
+fn a_signature_that_is_an_input_by_another_name_is_kept() {
     let s = Sandbox::with_signature();
     let old = s.read("m.sig");
-    for files in ["m m.sig", "m.sig m"] {
-        s.exits(2, &format!("hashwood sign --key k {files}"))
-            .says("would destroy");
-        assert!(s.read("m.sig") == old);
-        s.ok("hashwood verify --pub k.pub m.sig");
+    s.exits(2, "ln -s m.sig link; hashwood sign --key k m m.sig link")
+        .says("would destroy");
+    assert!(s.read("m.sig") == old);
+}
+
+#[test]
+fn out_replaces_only_what_could_be_an_old_output() {
+    let s = Sandbox::with_key();
+    let pe = [&b"MZ"[..], &[0; 58], b"\x40\0\0\0PE\0\0"].concat();
+    let commands = [
+        "sign --key k m",
+        "key public k",
+        "key convert k",
+        "key passwd k --remove",
+    ];
+    let refused = |out: &str, reason| {
+        for command in commands {
+            s.refuses(&format!("hashwood {command} --out {out}"), reason);
+        }
+    };
+    for (bytes, reason) in [
+        (&b"PK\x03\x04..."[..], "zip archive"),
+        (b"\x1f\x8b\x08...", "gzip"),
+        (b"\xfd7zXZ\0...", "xz"),
+        (b"\x28\xb5\x2f\xfd...", "zstd"),
+        (b"\x7fELF...", "ELF"),
+        (&pe, "Windows program"),
+        (b"%PDF-1.7", "PDF"),
+        (&vec![0; (256 << 10) + 1], "over 256 KiB"),
+    ] {
+        s.write("old", bytes);
+        refused("old", reason);
+        s.ok("mv old old.sig; hashwood sign --key k m --out old.sig");
+    }
+    s.ok("echo notes, > notes; chmod 444 notes old.sig");
+    refused("notes", "is write-protected");
+    refused("old.sig", "remove this file first");
+    for bytes in [&b"MZ is no program"[..], &vec![0; 256 << 10]] {
+        for command in commands {
+            s.write("small", bytes);
+            s.ok(&format!("hashwood {command} --out small"));
+            assert!(s.read("small") != bytes);
+        }
     }
 }
 

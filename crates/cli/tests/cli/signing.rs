@@ -200,3 +200,34 @@ fn every_engine_of_this_cpu_can_be_forced_and_signs_alike() {
     }
     s.refuses(&format!("HASHWOOD_ENGINE=steam {sign}"), "HASHWOOD_ENGINE");
 }
+
+#[test]
+fn a_pattern_may_match_the_signatures_too() {
+    let s = Sandbox::with_signature();
+    s.write("m", "the next release\n");
+    let again = s.ok("hashwood sign --key k m*");
+    assert_eq!(
+        again.text(),
+        "SKIPPED m.sig (the signature of m)\nOK      m -> m.sig\n"
+    );
+    for command in ["verify --pub k.pub", "sign --key k"] {
+        let report = s.ok(&format!("hashwood {command} --json ./m.sig m")).json();
+        let skipped = serde_json::json!([{ "file": "./m.sig", "signature_of": "m" }]);
+        assert_eq!(report["skipped"], skipped);
+        assert_eq!(report["files"].as_array().unwrap().len(), 1);
+        let alone = s.ok(&format!("hashwood {command} --json m")).json();
+        assert_eq!(alone["skipped"], serde_json::json!([]));
+    }
+    assert!(!s.path("m.sig.sig").exists());
+
+    // No file gets past the check by its name or by a link.
+    s.exits(2, "cp m.sig m.sig.sig; hashwood verify --pub k.pub m*");
+    s.exits(
+        2,
+        "rm m.sig.sig; ln m.sig m2; hashwood verify --pub k.pub m*",
+    );
+    s.exits(
+        1,
+        "rm m2; echo other, > m.sig; hashwood verify --pub k.pub m*",
+    );
+}

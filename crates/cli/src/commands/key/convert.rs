@@ -1,12 +1,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use hashwood::Options;
 
 use super::FormatArg;
 use crate::console::Console;
 use crate::failure::{Failure, Result};
 use crate::files::{Content, Output, Replace};
 use crate::keys::KeyOptions;
+use crate::text;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,9 +37,9 @@ pub struct Convert {
 }
 
 impl Convert {
-    pub fn run(&self, console: &mut Console) -> Result<()> {
+    pub fn run(&self, options: &Options, console: &mut Console) -> Result<()> {
         let inputs = self.key_options.inputs(&self.key)?;
-        let key = self.key_options.load(&self.key)?.validated()?;
+        let key = self.key_options.load(&self.key)?.validated(options)?;
         if !key.is_private() {
             return super::write_public(&key, self.format, self.out.as_deref(), &inputs, console);
         }
@@ -52,8 +54,16 @@ impl Convert {
                     .next("add --decrypt to write it unprotected"),
             );
         }
-        let output = Output::plan(out, Content::Secret, Replace::AnythingButAKey, &inputs)?;
+        let output = Output::plan(out, Content::Secret, Replace::AnOldOutput, &inputs)?;
         console.make_way_for(out)?;
-        super::write_private(&key, self.format.into(), passphrase, &output, console)
+        super::write_private(&key, self.format.into(), passphrase, &output, console)?;
+        if self.key_options.passphrase_file.is_some() && passphrase.is_none() && !self.decrypt {
+            console.warn(format_args!(
+                "{}: is not encrypted, and neither is the copy: --passphrase-file only opens a key; \
+                 encrypt it with `hashwood key passwd`",
+                text::name(&self.key)
+            ));
+        }
+        Ok(())
     }
 }

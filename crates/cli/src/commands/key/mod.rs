@@ -10,12 +10,13 @@ use clap::{Subcommand, ValueEnum};
 use hashwood::keyfile::Format;
 use serde_json::json;
 
+use crate::args::Global;
 use crate::console::Console;
 use crate::failure::Result;
 use crate::files::{self, Content, Inputs, Output, Replace};
 use crate::keys::Key;
 use crate::passphrase::Passphrase;
-use crate::{args, text};
+use crate::text;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -31,12 +32,12 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(&self, console: &mut Console) -> Result<()> {
-        args::engine(console)?;
+    pub fn run(&self, global: &Global, console: &mut Console) -> Result<()> {
+        let options = global.options(console)?;
         match self {
-            Self::Public(command) => command.run(console),
-            Self::Convert(command) => command.run(console),
-            Self::Passwd(command) => command.run(console),
+            Self::Public(command) => command.run(&options, console),
+            Self::Convert(command) => command.run(&options, console),
+            Self::Passwd(command) => command.run(&options, console),
         }
     }
 }
@@ -82,7 +83,7 @@ fn write_public(
     let out = out.unwrap_or(Path::new("-"));
     // Scripts run again, and the same bytes in the same place lose nothing.
     if !files::holds(out, &bytes) {
-        let output = Output::plan(out, content, Replace::AnythingButAKey, inputs)?;
+        let output = Output::plan(out, content, Replace::AnOldOutput, inputs)?;
         console.make_way_for(out)?;
         output.write(&bytes)?;
     }

@@ -2,7 +2,9 @@ use std::fs;
 use std::path::PathBuf;
 
 use clap::Args;
+use hashwood::Options;
 use hashwood::keyfile::Format;
+use zeroize::Zeroizing;
 
 use crate::console::Console;
 use crate::failure::{Failure, Result};
@@ -37,12 +39,12 @@ pub struct Passwd {
 }
 
 impl Passwd {
-    pub fn run(&self, console: &mut Console) -> Result<()> {
+    pub fn run(&self, options: &Options, console: &mut Console) -> Result<()> {
         let named = [&self.key].into_iter().chain(&self.new_passphrase_file);
         let inputs = Inputs::new(named.chain(&self.key_options.passphrase_file))?;
         let bytes = files::read_small(&self.key, "key")?;
         let output = match &self.out {
-            Some(out) => Output::plan(out, Content::Secret, Replace::AnythingButAKey, &inputs)?,
+            Some(out) => Output::plan(out, Content::Secret, Replace::AnOldOutput, &inputs)?,
             None if pem_blocks(&bytes) > 1 => {
                 return Err(
                     self.not_in_place("holds more than this key, and the rest would be lost")
@@ -52,7 +54,10 @@ impl Passwd {
         };
         console.make_way_for(output.path())?;
 
-        let key = self.key_options.open(&self.key, &bytes)?.validated()?;
+        let key = self
+            .key_options
+            .open(&self.key, &bytes)?
+            .validated(options)?;
         key.signing_key()?;
         let format = match key.file.format() {
             format @ (Format::Pem | Format::Der) => format,
@@ -66,6 +71,12 @@ impl Passwd {
 
         let linked = fs::metadata(&self.key).is_ok_and(|found| files::link_count(&found) > 1);
         super::write_private(&key, format, passphrase.as_ref(), &output, console)?;
+        if self.out.is_none() && format == Format::Pem && has_text_around_block(&bytes) {
+            console.warn(format_args!(
+                "{}: the text around the PEM block was dropped, since it may spell out the key",
+                text::name(&self.key)
+            ));
+        }
         if linked && self.out.is_none() {
             console.warn(format_args!(
                 "{}: its other hard links still hold the key as it was",
@@ -88,4 +99,15 @@ fn pem_blocks(bytes: &[u8]) -> usize {
         bytes[*at] == b'-' && text.filter(|&&byte| byte != 0).take(BEGIN.len()).eq(BEGIN)
     };
     (0..bytes.len()).filter(starts_block).count()
+}
+
+/// Whether there is more than space and byte-order marks outside the one block, in UTF-16 too.
+fn has_text_around_block(bytes: &[u8]) -> bool {
+    let mut text = Zeroizing::new(Vec::with_capacity(bytes.len()));
+    text.extend(bytes.iter().filter(|&&byte| byte != 0));
+    let marks: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
+    let unmarked = marks.iter().find_map(|mark| text.strip_prefix(*mark));
+    let text = unmarked.unwrap_or(&text).trim_ascii();
+    let alone = text.starts_with(b"-----BEGIN") && text.ends_with(b"PRIVATE KEY-----");
+    pem_blocks(bytes) == 1 && !alone
 }

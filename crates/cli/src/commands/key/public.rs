@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use hashwood::Options;
 
 use super::FormatArg;
 use crate::console::Console;
@@ -30,9 +31,9 @@ pub struct Public {
 }
 
 impl Public {
-    pub fn run(&self, console: &mut Console) -> Result<()> {
+    pub fn run(&self, options: &Options, console: &mut Console) -> Result<()> {
         let inputs = self.key_options.inputs(&self.key)?;
-        let key = self.key_options.load(&self.key)?.validated()?;
+        let key = self.key_options.load(&self.key)?.validated(options)?;
         super::write_public(&key, self.format, self.out.as_deref(), &inputs, console)
     }
 }

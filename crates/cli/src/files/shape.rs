@@ -1,0 +1,46 @@
+//! What a file that is about to be replaced seems to be.
+
+use std::fs;
+use std::path::Path;
+
+use hashwood::{Algorithm, keyfile};
+
+use super::read_small;
+
+const MAGIC: [(&[u8], &str); 7] = [
+    (b"PK\x03\x04", "a zip archive"),
+    (b"PK\x05\x06", "a zip archive"),
+    (b"\x1f\x8b\x08", "a gzip file"),
+    (b"\xfd7zXZ\0", "an xz file"),
+    (b"\x28\xb5\x2f\xfd", "a zstd file"),
+    (b"\x7fELF", "an ELF program"),
+    (b"%PDF-", "a PDF document"),
+];
+
+/// The kind of archive, program or document that starts with `head`.
+pub(super) fn well_known(head: &[u8]) -> Option<&'static str> {
+    // One signature in 65,536 starts with MZ, so follow the pointer to the PE header.
+    let pe_header = || {
+        let at = u32::from_le_bytes(*head.get(0x3c..)?.first_chunk()?);
+        head.get(usize::try_from(at).ok()?..)
+    };
+    if head.starts_with(b"MZ") && pe_header().is_some_and(|pe| pe.starts_with(b"PE\0\0")) {
+        return Some("a Windows program");
+    }
+    let found = MAGIC.iter().find(|(magic, _)| head.starts_with(magic));
+    found.map(|&(_, kind)| kind)
+}
+
+/// Whether `path` is a file that holds as many random-looking bytes as a signature of `algorithm`.
+pub fn holds_signature(path: &Path, algorithm: Algorithm) -> bool {
+    let is_signature = |bytes: &[u8]| {
+        let high = bytes.iter().filter(|byte| !byte.is_ascii()).count();
+        bytes.len() == algorithm.signature_len()
+            && (40..60).contains(&(100 * high / bytes.len()))
+            && well_known(bytes).is_none()
+    };
+    fs::metadata(path).is_ok_and(|found| found.is_file())
+        && read_small(path, "signature").is_ok_and(|bytes| {
+            keyfile::signature(&bytes, algorithm).is_ok_and(|found| is_signature(found.as_bytes()))
+        })
+}
