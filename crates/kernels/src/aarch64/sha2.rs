@@ -11,7 +11,8 @@ use crate::vector::{Vector, transpose};
 /// # Safety
 ///
 /// The CPU has the SHA2 extension.
-#[inline(always)]
+#[inline]
+#[target_feature(enable = "sha2")]
 pub(super) unsafe fn sha256<const L: u8>(state: &mut [U32x4<L>; 8], block: [U32x4<L>; 16]) {
     let [a, b, c, d, e, f, g, h] = *state;
     let (mut abcd, mut efgh) = (transpose([a, b, c, d]), transpose([e, f, g, h]));
@@ -22,16 +23,13 @@ pub(super) unsafe fn sha256<const L: u8>(state: &mut [U32x4<L>; 8], block: [U32x
     unroll!(UNROLL, i in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
         let k = a.load(&u32::K[4 * i..]);
         unroll!(UNROLL, s in [0 1 2 3] {
-            // SAFETY: the caller vouches for the extension.
-            unsafe {
-                if i >= 4 {
-                    let partial = vsha256su0q_u32(w[i % 4][s].0, w[(i + 1) % 4][s].0);
-                    w[i % 4][s].0 = vsha256su1q_u32(partial, w[(i + 2) % 4][s].0, w[(i + 3) % 4][s].0);
-                }
-                let (wk, old) = (w[i % 4][s].add(k).0, abcd[s].0);
-                abcd[s].0 = vsha256hq_u32(old, efgh[s].0, wk);
-                efgh[s].0 = vsha256h2q_u32(efgh[s].0, old, wk);
+            if i >= 4 {
+                let partial = vsha256su0q_u32(w[i % 4][s].0, w[(i + 1) % 4][s].0);
+                w[i % 4][s].0 = vsha256su1q_u32(partial, w[(i + 2) % 4][s].0, w[(i + 3) % 4][s].0);
             }
+            let (wk, old) = (w[i % 4][s].add(k).0, abcd[s].0);
+            abcd[s].0 = vsha256hq_u32(old, efgh[s].0, wk);
+            efgh[s].0 = vsha256h2q_u32(efgh[s].0, old, wk);
         });
     });
     let sums = [transpose(abcd), transpose(efgh)];
@@ -43,7 +41,8 @@ pub(super) unsafe fn sha256<const L: u8>(state: &mut [U32x4<L>; 8], block: [U32x
 /// # Safety
 ///
 /// The CPU has the SHA-512 instructions.
-#[inline(always)]
+#[inline]
+#[target_feature(enable = "sha2,sha3")]
 pub(super) unsafe fn sha512<const L: u8>(state: &mut [U64x2<L>; 8], block: [U64x2<L>; 16]) {
     // Indexed by pair of words, and then by stream.
     let (mut v, mut w) = ([[state[0]; 2]; 4], [[state[0]; 2]; 8]);

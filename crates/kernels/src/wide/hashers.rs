@@ -87,9 +87,7 @@ impl<V: Vector> SkewedSha2<V> {
             hasher.state[i] = any.splat(state[i]);
         }
         if V::Word::BITS == 32 {
-            for i in 0..5 {
-                hasher.block[i] = header[i];
-            }
+            hasher.block[..5].copy_from_slice(&header[..5]);
         } else {
             for i in 0..3 {
                 let low = header[2 * i + 1].and(any.constant(u32::MAX.into()));
