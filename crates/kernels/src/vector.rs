@@ -74,6 +74,7 @@ macro_rules! both {
 impl<V: Vector> Lanes for Pair<V> {
     type Word = V::Word;
     const UNROLL: bool = V::UNROLL;
+    const BULKY: bool = true;
 
     both! {
         splat(; word: V::Word) shl(; bits: u32) shr(; bits: u32) rotr(; bits: u32)

@@ -27,6 +27,9 @@ pub const UNROLL: bool = !cfg!(rolled);
 pub trait Lanes: Copy {
     type Word: Word;
     const UNROLL: bool = UNROLL;
+    /// Whether an operation takes so many instructions that a third copy of SHA-2's sixteen rounds
+    /// would overflow the micro-op cache, and lose a third of the speed.
+    const BULKY: bool = false;
 
     /// `word` in every lane. `self` only proves that the processor has this type.
     fn splat(self, word: Self::Word) -> Self;

@@ -13,9 +13,11 @@ pub fn compress<V: Lanes>(state: &mut [V; 8], mut w: [V; 16]) {
     let mut v = *state;
     if V::UNROLL {
         sixteen_rounds(&mut v, &mut w, k, false);
-        // Still unrolled, because constant words reach this far into the schedule.
-        sixteen_rounds(&mut v, &mut w, &k[16..], true);
-        for t in 2..k.len() / 16 {
+        // Constant words reach this far into the schedule.
+        if !V::BULKY {
+            sixteen_rounds(&mut v, &mut w, &k[16..], true);
+        }
+        for t in 2 - usize::from(V::BULKY)..k.len() / 16 {
             sixteen_rounds(&mut v, &mut w, &k[16 * t..], true);
         }
     } else {
