@@ -29,6 +29,7 @@ mod memory;
 mod message;
 mod names;
 mod options;
+mod pool;
 mod prehash;
 mod signature_bytes;
 mod signing_key;

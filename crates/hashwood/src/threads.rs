@@ -1,24 +1,20 @@
 //! Hands subtrees out to threads. The result never depends on how many there are.
 
-use std::num::NonZero;
-use std::sync::{Mutex, OnceLock, PoisonError};
-use std::thread;
+use std::sync::{Mutex, PoisonError};
 
 use hashwood_core::merkle::{self, Forest, Grower, Leaves};
 use hashwood_core::{Address, Result, Scratch, Treehash};
 use hashwood_kernels::SharedEngine;
 
-use crate::Options;
-use crate::memory::{BATCH, with_clean_stack, with_scratch};
+use crate::memory::{BATCH, with_scratch};
 use crate::options::Progress;
+use crate::{Options, pool};
 
-/// About the least work that is worth handing out, and that repays starting a thread.
-const PIECE_HASHES: u64 = 1 << 14;
+/// About the least work that is worth handing out.
+const PIECE_HASHES: u64 = 1 << 13;
 
 /// A tree is cut into at most 2 to this power subtrees, whose roots are all held in memory.
 const MAX_SPLIT: u32 = 14;
-
-const MAX_THREADS: usize = 1024;
 
 /// The hashes that `trees` trees of `height` take, near enough for sharing and reporting work.
 pub(crate) fn cost(leaves: Leaves, height: u32, trees: usize) -> u64 {
@@ -39,13 +35,8 @@ pub(crate) struct Threads<'a> {
 impl<'a> Threads<'a> {
     /// For an operation whose trees have a [`cost`] of `total`.
     pub(crate) fn new(options: &'a Options, total: u64) -> Self {
-        static CORES: OnceLock<usize> = OnceLock::new();
-        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
         Self {
-            limit: match options.threads {
-                0 => *CORES.get_or_init(cores),
-                threads => threads.min(MAX_THREADS),
-            },
+            limit: pool::limit(options.threads),
             progress: options.progress.as_deref(),
             done: Mutex::new(0),
             total,
@@ -85,16 +76,8 @@ impl<'a> Threads<'a> {
                 },
             )
         };
-        thread::scope(|scope| {
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, || with_clean_stack(work));
-            // Where the system refuses a thread, the others do its share.
-            let threads = 1..self.limit.min(leaves.len() / per_piece);
-            let others: Vec<_> = threads.map(spawn).map_while(|thread| thread.ok()).collect();
-            others.into_iter().fold(work(), |result, other| {
-                let other = other.join();
-                result.and(other.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            })
-        })
+        let threads = self.limit.min(leaves.len() / per_piece);
+        pool::run(threads, work).into_iter().collect()
     }
 }
 
