@@ -1,9 +1,11 @@
 //! Finds what the tests need from outside the repository, and says so when it is missing.
 
 mod cases;
+mod counted;
 mod rng;
 
 pub use cases::{Case, read_acvp, read_cases};
+pub use counted::{KeyVector, Signed, lms_vectors, xmss_vectors};
 pub use rng::Rng;
 
 use std::io::Write;
