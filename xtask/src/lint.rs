@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::packages::{JAVA, bcprov, ruff};
 use crate::parts::Part;
-use crate::shell::{Run, cargo, cargo_in_peers, command, root};
+use crate::shell::{Run, cargo, cargo_in_peers, command, root, target_dir};
 use crate::tools::SHELLCHECK;
 
 pub const PARTS: &[Part] = &[
@@ -24,6 +25,16 @@ pub const PARTS: &[Part] = &[
         name: "shell",
         about: "shellcheck on every script",
         run: shell,
+    },
+    Part {
+        name: "python",
+        about: "ruff's checks and format",
+        run: python,
+    },
+    Part {
+        name: "java",
+        about: "no warning from javac",
+        run: java,
     },
     Part {
         name: "doc",
@@ -44,22 +55,48 @@ fn clippy() -> Result<()> {
 }
 
 fn shell() -> Result<()> {
-    let mut scripts = vec![root().join(".ci/run")];
-    find_scripts(root(), &mut scripts)?;
-    command(SHELLCHECK.get()?).args(scripts).run()
+    command(SHELLCHECK.get()?)
+        .arg(".ci/run")
+        .args(sources(root(), ".sh")?)
+        .run()
 }
 
-fn find_scripts(folder: &Path, scripts: &mut Vec<PathBuf>) -> Result<()> {
+fn python() -> Result<()> {
+    let (ruff, sources) = (ruff()?, sources(root(), ".py")?);
+    command(&ruff)
+        .args(["check", "--no-cache"])
+        .args(&sources)
+        .run()?;
+    command(&ruff)
+        .args(["format", "--check", "--no-cache"])
+        .args(&sources)
+        .run()
+}
+
+fn java() -> Result<()> {
+    command(JAVA.get()?)
+        .args(["--module", "jdk.compiler/com.sun.tools.javac.Main"])
+        .args(["-Xlint:all", "-Werror", "-cp"])
+        .arg(bcprov()?)
+        .arg("-d")
+        .arg(target_dir().join("java"))
+        .args(sources(root(), ".java")?)
+        .run()
+}
+
+/// Our files under `folder` whose names end with `suffix`.
+fn sources(folder: &Path, suffix: &str) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();
-        if name.ends_with(".sh") {
-            scripts.push(entry.path());
+        if name.ends_with(suffix) {
+            found.push(entry.path());
         } else if entry.file_type()?.is_dir() && name != "target" && !name.starts_with('.') {
-            find_scripts(&entry.path(), scripts)?;
+            found.extend(sources(&entry.path(), suffix)?);
         }
     }
-    Ok(())
+    Ok(found)
 }
 
 fn doc() -> Result<()> {

@@ -3,6 +3,7 @@
 mod cross;
 mod lint;
 mod measure;
+mod packages;
 mod parts;
 mod shell;
 mod test;
@@ -23,6 +24,7 @@ cargo xtask lint [PART...]         run the lints
 cargo xtask measure TOPIC [--json] reproduce the figures of the docs
     speed       against OpenSSL and other peers; `measure speed --help` has its options
     memory      sign and verify a 5 GiB file; `--gib N` for another size
+    cache       sign with a tall and a short LMS key; `--w N` for their width, `--h25` for the largest cache
 
 A part whose tools cannot be installed is skipped, or fails with CI=true.
 Tools go into $HASHWOOD_TOOLS, by default ~/.cache/hashwood-dev.",
@@ -41,6 +43,7 @@ fn run(args: &[&str]) -> Result<()> {
         ["test", names @ ..] => parts::run(test::PARTS, names),
         ["lint", names @ ..] => parts::run(lint::PARTS, names),
         ["measure", "memory", options @ ..] => measure::memory(options),
+        ["measure", "cache", options @ ..] => measure::cache(options),
         _ => bail!("no task is named `{}`\n\n{}", args.join(" "), usage()),
     }
 }

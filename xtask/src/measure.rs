@@ -1,13 +1,17 @@
 //! `cargo xtask measure`.
 
+mod cache;
 mod memory;
 
+use std::fmt::Display;
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result};
 
+pub use self::cache::cache;
 pub use self::memory::memory;
-use crate::shell::{Run, cargo_in_peers};
+use crate::shell::{Run, cargo, cargo_in_peers, target_dir};
 use crate::tools::{CLANG, OPENSSL_TO_RACE, libcrypto_dir};
 
 /// Runs the race in `xtask/peers`, where the C peer is tuned to this CPU and hashwood is not.
@@ -19,6 +23,21 @@ pub fn speed(options: &[&str]) -> Result<()> {
         .env("CC", CLANG.get()?)
         .env("CFLAGS", "-O3 -march=native")
         .run()
+}
+
+/// Builds the program as it is shipped, and returns its path.
+fn release_program() -> Result<PathBuf> {
+    as_shipped(&mut cargo("build --release --bin hashwood")).run_aside()?;
+    Ok(target_dir().join("release/hashwood"))
+}
+
+/// Prints a line of a table, which gives way on standard output to `--json`.
+fn say(json: bool, line: impl Display) {
+    if json {
+        eprintln!("{line}");
+    } else {
+        println!("{line}");
+    }
 }
 
 /// Overrides any `target-cpu` in the user's environment or cargo configuration.

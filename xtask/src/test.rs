@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 
 use crate::cross::{AARCH64, CORTEX_M3, I686};
+use crate::packages::{JAVA, bcprov, pyhsslms};
 use crate::parts::Part;
 use crate::shell::{Run, cargo, command, root};
 use crate::tools::OPENSSL;
@@ -10,7 +11,7 @@ use crate::tools::OPENSSL;
 pub const PARTS: &[Part] = &[
     Part {
         name: "host",
-        about: "the workspace's tests, with a live OpenSSL",
+        about: "the workspace's tests, with their live peers",
         run: host,
     },
     Part {
@@ -37,19 +38,28 @@ pub const PARTS: &[Part] = &[
 
 fn host() -> Result<()> {
     let mut test = cargo("test --workspace --no-fail-fast");
+    let peers = [
+        ("HASHWOOD_OPENSSL", OPENSSL.get()),
+        ("HASHWOOD_PYHSSLMS", pyhsslms()),
+        ("HASHWOOD_JAVA", JAVA.get()),
+        ("HASHWOOD_BCPROV", bcprov()),
+    ];
     // The other tests are worth running without a peer.
-    let openssl = OPENSSL.get();
-    match &openssl {
-        Ok(program) => test.env("HASHWOOD_OPENSSL", program),
-        Err(_) => test.env_remove("HASHWOOD_OPENSSL"),
-    };
-    if let Err(error) = &openssl {
-        eprintln!("warning: {error:#}");
+    let mut outcome = Ok(());
+    for (variable, peer) in peers {
+        match peer {
+            Ok(path) => {
+                test.env(variable, path);
+            }
+            Err(error) => {
+                test.env_remove(variable);
+                eprintln!("warning: {error:#}");
+                outcome = outcome.and(Err(error));
+            }
+        }
     }
     test.run()?;
-    openssl
-        .map(drop)
-        .context("the tests against OpenSSL (the others passed)")
+    outcome.context("the tests against a peer (the others passed)")
 }
 
 fn aarch64() -> Result<()> {

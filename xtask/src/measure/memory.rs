@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 
-use super::as_shipped;
-use crate::shell::{Run, cargo, command, target_dir};
+use super::release_program;
+use crate::shell::{Run, command, target_dir};
 use crate::tools::{GNU_TIME, OPENSSL};
 
 /// Each set, and `openssl dgst`'s options for the hash that it passes over a message.
@@ -72,17 +72,10 @@ pub fn memory(options: &[&str]) -> Result<()> {
             _ => bail!("`measure memory` takes --json and --gib N, not `{option}`"),
         }
     }
-    let say = |line: String| {
-        if json {
-            eprintln!("{line}")
-        } else {
-            println!("{line}")
-        }
-    };
+    let say = |line: String| super::say(json, line);
 
     let (time, openssl) = (GNU_TIME.get()?, OPENSSL.get()?);
-    as_shipped(&mut cargo("build --release --bin hashwood")).run_aside()?;
-    let hashwood = target_dir().join("release/hashwood");
+    let hashwood = release_program()?;
     let meter = Meter {
         time,
         folder: tempfile::tempdir_in(target_dir())?,

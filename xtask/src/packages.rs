@@ -1,0 +1,108 @@
+//! Python and Java, and the packages of theirs that the tests and lints use.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::shell::{Run, command};
+use crate::tools::{Missing, Tool, cached};
+
+const PYTHON: Tool = Tool {
+    needed: "Python 3.10 or later with venv",
+    is_good: |program| {
+        let check = "import ensurepip, sys; sys.exit(sys.version_info < (3, 10))";
+        command(program).args(["-c", check]).read().is_ok()
+    },
+    ..Tool::debian("python3", &["python3-venv"])
+};
+
+pub const JAVA: Tool = Tool {
+    needed: "the java of a JDK, 17 or later",
+    variable: Some("HASHWOOD_JAVA"),
+    is_good: |program| {
+        let modules = command(program).arg("--list-modules").read();
+        modules.is_ok_and(|modules| compiler_version(&modules) >= Some(17))
+    },
+    ..Tool::debian("java", &["default-jdk-headless"])
+};
+
+const MAVEN: Tool = Tool::debian("mvn", &["maven"]);
+
+const BCPROV_VERSION: &str = "1.87";
+
+fn compiler_version(modules: &str) -> Option<u32> {
+    let version = modules.split_once("jdk.compiler@")?.1;
+    version
+        .split(|c: char| !c.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
+}
+
+/// As [`cached`], where a failure to install is [`Missing`].
+fn install(name: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    cached(name, fill).map_err(|error| Missing(format!("needs {name}: {error:#}")).into())
+}
+
+/// The `bin` folder of a virtual environment that holds a package of PyPI.
+fn pip_install(package: &str, version: &str) -> Result<PathBuf> {
+    let venv = install(&format!("{package}-{version}"), |venv| {
+        command(PYTHON.get()?)
+            .args(["-m", "venv"])
+            .arg(venv)
+            .run_aside()?;
+        command(venv.join("bin/python"))
+            .args([
+                "-m",
+                "pip",
+                "install",
+                "--quiet",
+                "--disable-pip-version-check",
+            ])
+            .arg(format!("{package}=={version}"))
+            .run_aside()
+    })?;
+    Ok(venv.join("bin"))
+}
+
+/// A Python that can import pyhsslms.
+pub fn pyhsslms() -> Result<PathBuf> {
+    Ok(pip_install("pyhsslms", "2.0.0")?.join("python"))
+}
+
+pub fn ruff() -> Result<PathBuf> {
+    Ok(pip_install("ruff", "0.17.8")?.join("ruff"))
+}
+
+/// The jar of Bouncy Castle's provider.
+pub fn bcprov() -> Result<PathBuf> {
+    let name = format!("bcprov-jdk18on-{BCPROV_VERSION}");
+    let folder = install(&name, |folder| {
+        std::fs::create_dir(folder)?;
+        command(MAVEN.get()?)
+            .current_dir(folder)
+            .args(["--batch-mode", "--quiet", "--strict-checksums"])
+            .arg("org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy")
+            .arg(format!(
+                "-Dartifact=org.bouncycastle:bcprov-jdk18on:{BCPROV_VERSION}"
+            ))
+            .arg(format!("-DoutputDirectory={}", folder.display()))
+            .run_aside()
+    })?;
+    Ok(folder.join(format!("{name}.jar")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_java_without_a_compiler_will_not_do() {
+        assert_eq!(
+            compiler_version("java.base@17.0.15\njdk.compiler@17.0.15\n"),
+            Some(17)
+        );
+        assert_eq!(compiler_version("jdk.compiler@25\njdk.jfr@25"), Some(25));
+        assert_eq!(compiler_version("java.base@21\njava.compiler@21"), None);
+    }
+}
