@@ -9,7 +9,7 @@ use crate::winternitz::Winternitz;
 use crate::{Absorb, Error, Result};
 
 /// The largest `n` of any scheme.
-pub const MAX_N: usize = 32;
+pub const MAX_N: usize = 64;
 
 /// Passes the whole input of a hash to its argument. It may make other requests meanwhile.
 pub type Feed<'a> = &'a mut dyn FnMut(Absorb) -> Result;
@@ -65,6 +65,8 @@ pub enum Kind {
     OneTime,
     /// FORS keys, and the trees that they consist of.
     FewTime,
+    /// The tree that XMSS compresses a Winternitz key with. Only for [`Engine::parents`].
+    LTree,
 }
 
 /// The addresses of a batch: `len` consecutive indices from each of `firsts`.

@@ -20,6 +20,9 @@ pub enum Error {
     /// The private key's seeds do not lead to its root.
     #[error("the private key is damaged")]
     DamagedKey,
+    /// The key has no leaf with this index.
+    #[error("the key has made all its signatures")]
+    Spent,
     /// The message was different the second time it was read.
     #[error("the message changed while it was being signed")]
     MessageChanged,

@@ -56,6 +56,13 @@ pub trait Source {
     /// Fills `bytes`, or fails if the signature ends first.
     fn take(&mut self, bytes: &mut [u8]) -> Result;
 
+    /// Fills `bytes` from `ahead` bytes further on, and stays where it is. Only HSS with several
+    /// levels needs this.
+    fn peek(&mut self, ahead: usize, bytes: &mut [u8]) -> Result {
+        let _ = (ahead, bytes);
+        Err(Error::Io)
+    }
+
     /// Fails if any of the signature is left.
     fn finish(&mut self) -> Result;
 }
@@ -65,6 +72,10 @@ impl Source for &[u8] {
         let front = self.split_off(..bytes.len());
         bytes.copy_from_slice(front.ok_or(Error::InvalidSignature)?);
         Ok(())
+    }
+
+    fn peek(&mut self, ahead: usize, bytes: &mut [u8]) -> Result {
+        Source::take(&mut self.get(ahead..).unwrap_or_default(), bytes)
     }
 
     fn finish(&mut self) -> Result {

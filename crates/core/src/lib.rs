@@ -29,12 +29,15 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+mod bds;
 mod bits;
 #[doc(hidden)]
 pub mod engine;
 mod error;
 pub mod hash;
+mod hypertree;
 mod io;
+pub mod lms;
 #[doc(hidden)]
 pub mod merkle;
 #[doc(hidden)]
@@ -42,8 +45,12 @@ pub mod scalar;
 mod scratch;
 pub mod slh;
 #[doc(hidden)]
+pub mod stateful;
+#[doc(hidden)]
 pub mod winternitz;
+pub mod xmss;
 
+pub use bds::Bds;
 #[doc(inline)]
 pub use engine::Address;
 pub use error::{Error, Result};
@@ -53,3 +60,5 @@ pub use merkle::Treehash;
 #[doc(inline)]
 pub use scalar::Scalar;
 pub use scratch::{Scratch, ScratchSize};
+#[doc(inline)]
+pub use stateful::{Counter, Reservation, Shape, StatefulKey};

@@ -43,7 +43,8 @@ impl Forest<'_> {
         (self.height as usize + 1) * n
     }
 
-    fn leaves<E: Engine + ?Sized>(&self, engine: &E, at: Runs, out: &mut [u8]) -> Result {
+    /// The leaves at `at`.
+    pub fn leaves<E: Engine + ?Sized>(&self, engine: &E, at: Runs, out: &mut [u8]) -> Result {
         match self.leaves {
             Leaves::OneTime(ots) => engine.leaves(self.secret, ots, at, out),
             Leaves::FewTime => engine.secret_leaves(self.secret, at, out),
@@ -196,6 +197,30 @@ fn first_nodes(leaves: &[Address], height: u32, z: u32, firsts: &mut [Address]) 
     for (first, leaf) in firsts.iter_mut().zip(leaves) {
         *first = leaf.with_index(leaf.index >> height << (height - z));
     }
+}
+
+/// The root of the one tree of the top `layer`.
+pub(crate) fn top_root<E: Engine + ?Sized>(
+    engine: &E,
+    grower: &impl Grower<E>,
+    forest: &Forest,
+    layer: u32,
+    root: &mut [u8],
+    mut scratch: Scratch,
+) -> Result {
+    let tree = scratch.bytes(forest.grown_len(root.len()))?;
+    grower.grow(
+        engine,
+        forest,
+        &[Address {
+            layer,
+            ..Address::ZERO
+        }],
+        tree,
+        scratch,
+    )?;
+    root.copy_from_slice(&tree[tree.len() - root.len()..]);
+    Ok(())
 }
 
 pub(crate) const fn recover_scratch(n: usize, height: u32, batch: usize) -> ScratchSize {

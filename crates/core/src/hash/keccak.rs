@@ -6,6 +6,8 @@ use crate::unroll;
 
 /// The words that SHAKE256 absorbs for each permutation.
 pub const SHAKE256_RATE: usize = 17;
+/// The same for SHAKE128.
+pub const SHAKE128_RATE: usize = 21;
 
 /// Permutes `state`, whose word (x, y) is at x + 5y.
 #[inline(always)]

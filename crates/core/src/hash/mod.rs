@@ -1,6 +1,7 @@
 //! The hash functions under the schemes. Each is written once, for any number of lanes.
 
 mod constants;
+mod function;
 #[doc(hidden)]
 pub mod keccak;
 #[doc(hidden)]
@@ -11,6 +12,7 @@ pub mod sha2;
 pub mod stream;
 
 use crate::Result;
+pub use function::{Function, Id, Sha256, Sha512, Shake128, Shake256};
 use lanes::Word;
 
 /// The compression function of SHA-256 (`W` is `u32`) or SHA-512 (`u64`).

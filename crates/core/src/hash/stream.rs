@@ -2,7 +2,6 @@
 
 use zeroize::optimization_barrier;
 
-use super::keccak::SHAKE256_RATE;
 use super::lanes::Word;
 use super::{Compression, Permutation};
 use crate::engine::Feed;
@@ -24,6 +23,7 @@ pub trait Hasher {
 }
 
 /// SHA-256 or SHA-512.
+#[derive(Clone)]
 pub struct Sha2<W: Word, C> {
     compression: C,
     state: [W; 8],
@@ -104,15 +104,16 @@ impl<W: Word, C: Compression<W>> Hasher for Sha2<W, C> {
     }
 }
 
-/// SHAKE256, for up to one block of output.
-pub struct Shake256<P> {
+/// SHAKE with a rate of `WORDS`, for up to one block of output.
+#[derive(Clone)]
+pub struct Shake<P, const WORDS: usize> {
     permutation: P,
     state: [u64; 25],
     used: usize,
 }
 
-impl<P: Permutation> Shake256<P> {
-    const RATE: usize = 8 * SHAKE256_RATE;
+impl<P: Permutation, const WORDS: usize> Shake<P, WORDS> {
+    const RATE: usize = 8 * WORDS;
 
     /// A hasher with no input yet.
     #[inline]
@@ -130,12 +131,12 @@ impl<P: Permutation> Shake256<P> {
     }
 }
 
-impl<P: Permutation> Hasher for Shake256<P> {
+impl<P: Permutation, const WORDS: usize> Hasher for Shake<P, WORDS> {
     #[inline]
     fn update(&mut self, mut bytes: &[u8]) -> Result {
         while let Some((&byte, rest)) = bytes.split_first() {
             if self.used.is_multiple_of(8) && bytes.len() >= 8 {
-                let words = self.state[self.used / 8..SHAKE256_RATE].iter_mut();
+                let words = self.state[self.used / 8..WORDS].iter_mut();
                 let words = words.zip(bytes.as_chunks().0);
                 let taken = 8 * words.len();
                 words.for_each(|(word, bytes)| *word ^= u64::from_le_bytes(*bytes));

@@ -3,9 +3,10 @@
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
+use super::params::MAX_N;
 use super::{Family, Params, PublicKey};
 use crate::bits::{base_2b, low_bits, to_int};
-use crate::engine::{Engine, Feed, MAX_N};
+use crate::engine::{Engine, Feed};
 use crate::{Absorb, Address, Error, Message, Result};
 
 pub(super) const MAX_M: usize = 128;

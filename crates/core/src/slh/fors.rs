@@ -3,6 +3,7 @@
 use super::{Digest, Params};
 use crate::bits::min;
 use crate::engine::{Engine, Kind, Runs};
+use crate::hypertree::Signer;
 use crate::merkle::{Forest, Grower, Leaves};
 use crate::scratch::usable_batch;
 use crate::{Absorb, Address, Result, Scratch, ScratchSize, Sink, Source, Treehash};
@@ -21,23 +22,16 @@ pub(super) const fn recover_scratch(params: &Params, batch: usize) -> ScratchSiz
     ScratchSize::new(trees * (params.a() as usize + 1) * params.n(), trees)
 }
 
-/// What signing FORS and the hypertree have in common.
-pub(super) struct Signer<'a, E: ?Sized, G> {
-    pub(super) engine: &'a E,
-    pub(super) grower: &'a G,
-    pub(super) params: &'a Params,
-    pub(super) sk_seed: &'a [u8],
-}
-
 /// Algorithm 16. The public key comes from the trees' roots, so Algorithm 17 is not needed.
 pub(super) fn sign<E: Engine + ?Sized, G: Grower<E>>(
     signer: &Signer<E, G>,
+    params: &Params,
     digest: &Digest,
     sink: &mut dyn Sink,
     public_key: &mut [u8],
     scratch: Scratch,
 ) -> Result {
-    let (engine, params) = (signer.engine, signer.params);
+    let engine = signer.engine;
     let forest = Forest {
         secret: signer.sk_seed,
         leaves: Leaves::FewTime,

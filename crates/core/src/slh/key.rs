@@ -2,10 +2,11 @@
 
 use core::fmt;
 
-use super::fors::{self, Signer};
-use super::{Digest, External, Params, hypertree};
-use crate::engine::{Engine, MAX_N};
-use crate::merkle::Grower;
+use super::params::MAX_N;
+use super::{Digest, External, Params, fors};
+use crate::engine::Engine;
+use crate::hypertree::Signer;
+use crate::merkle::{self, Grower};
 use crate::{Error, Message, Result, Scratch, Sink, Source};
 
 /// Where a signature's `opt_rand` comes from.
@@ -28,13 +29,8 @@ pub fn keygen_internal<E: Engine + ?Sized>(
 ) -> Result {
     PrivateKey::new(params, key)?.public.require(engine)?;
     let (seeds, root) = key.split_at_mut(3 * params.n());
-    let signer = Signer {
-        engine,
-        grower,
-        params,
-        sk_seed: &seeds[..params.n()],
-    };
-    hypertree::root(&signer, root, scratch)
+    let forest = params.hypertree().forest(&seeds[..params.n()]);
+    merkle::top_root(engine, grower, &forest, params.d() - 1, root, scratch)
 }
 
 /// A view of PK.seed ‖ PK.root.
@@ -123,7 +119,7 @@ impl<'a> PublicKey<'a> {
         let mut node = [0; MAX_N];
         let node = &mut node[..params.n()];
         fors::recover(engine, params, digest, source, node, scratch.lend())?;
-        hypertree::recover(engine, params, digest.leaf(params), node, source, scratch)?;
+        (params.hypertree()).recover(engine, digest.leaf(params), node, source, scratch)?;
         source.finish()?;
         Error::InvalidSignature.unless(node == self.root())
     }
@@ -220,14 +216,13 @@ impl<'a> PrivateKey<'a> {
         let signer = Signer {
             engine,
             grower,
-            params,
             sk_seed: self.sk_seed,
         };
         let mut node = [0; MAX_N];
         let node = &mut node[..params.n()];
         sink.put(digest.r(params))?;
-        fors::sign(&signer, digest, sink, node, scratch.lend())?;
-        hypertree::sign(&signer, digest.leaf(params), node, sink, scratch)?;
+        fors::sign(&signer, params, digest, sink, node, scratch.lend())?;
+        (params.hypertree()).sign(&signer, digest.leaf(params), node, sink, scratch)?;
         Error::DamagedKey.unless(node == self.public.root())
     }
 }

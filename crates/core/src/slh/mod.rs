@@ -5,7 +5,6 @@
 
 mod digest;
 mod fors;
-mod hypertree;
 mod key;
 mod message;
 mod params;

@@ -1,8 +1,11 @@
 use super::digest::MAX_M;
-use super::{fors, hypertree};
+use super::fors;
 use crate::engine::Binding;
+use crate::hypertree::Hypertree;
 use crate::winternitz::Winternitz;
 use crate::{Error, Result, ScratchSize, Treehash};
+
+pub(super) const MAX_N: usize = 32;
 
 /// The hash functions of a parameter set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -147,6 +150,15 @@ impl Params {
         self.ots
     }
 
+    pub(super) const fn hypertree(&self) -> Hypertree {
+        Hypertree {
+            n: self.n(),
+            ots: self.ots,
+            height: self.h_prime(),
+            layers: self.d(),
+        }
+    }
+
     /// The lengths of the digest's parts: FORS indices, tree and leaf.
     pub(super) const fn digest_parts(&self) -> [usize; 3] {
         [
@@ -173,8 +185,7 @@ impl Params {
 
     /// The length of every signature.
     pub const fn signature_len(&self) -> usize {
-        let nodes = 1 + self.k() * (1 + self.a()) + self.h();
-        (nodes as usize + self.d as usize * self.ots.chains()) * self.n()
+        (1 + self.k() * (1 + self.a())) as usize * self.n() + self.hypertree().signature_len()
     }
 
     /// The scratch for making a key with batches of `batch`.
@@ -189,11 +200,11 @@ impl Params {
 
     /// The scratch for signing, or making a key, with batches of `batch`.
     pub const fn sign_scratch(&self, batch: usize) -> ScratchSize {
-        fors::sign_scratch(self, batch).or(hypertree::sign_scratch(self, batch))
+        fors::sign_scratch(self, batch).or(self.hypertree().sign_scratch(batch))
     }
 
     /// The scratch for verifying with batches of `batch`.
     pub const fn verify_scratch(&self, batch: usize) -> ScratchSize {
-        fors::recover_scratch(self, batch).or(hypertree::recover_scratch(self, batch))
+        fors::recover_scratch(self, batch).or(self.hypertree().recover_scratch(batch))
     }
 }

@@ -1,9 +1,11 @@
 //! F, H, T and PRF of FIPS 205, section 11, one hash at a time.
 
 use super::Family;
+use super::params::MAX_N;
 use crate::engine::{Binding, Feed, Kind};
+use crate::hash::keccak::SHAKE256_RATE;
 use crate::hash::lanes::Word;
-use crate::hash::stream::{Hasher, Sha2, Shake256};
+use crate::hash::stream::{Hasher, Sha2, Shake};
 use crate::hash::{Compression, Permutation};
 use crate::scalar::Suite;
 use crate::{Address, Error, Result};
@@ -26,13 +28,13 @@ impl Role {
     #[inline]
     pub const fn adrs_type(self, kind: Kind) -> u8 {
         match (kind, self) {
-            (Kind::OneTime, Self::Step) => 0,                // WOTS_HASH
-            (Kind::OneTime, Self::PublicKey) => 1,           // WOTS_PK
-            (Kind::OneTime, Self::Parent) => 2,              // TREE
+            (Kind::OneTime | Kind::LTree, Self::Step) => 0, // WOTS_HASH
+            (Kind::OneTime | Kind::LTree, Self::PublicKey) => 1, // WOTS_PK
+            (Kind::OneTime | Kind::LTree, Self::Parent) => 2, // TREE
             (Kind::FewTime, Self::Step | Self::Parent) => 3, // FORS_TREE
-            (Kind::FewTime, Self::PublicKey) => 4,           // FORS_ROOTS
-            (Kind::OneTime, Self::Secret) => 5,              // WOTS_PRF
-            (Kind::FewTime, Self::Secret) => 6,              // FORS_PRF
+            (Kind::FewTime, Self::PublicKey) => 4,          // FORS_ROOTS
+            (Kind::OneTime | Kind::LTree, Self::Secret) => 5, // WOTS_PRF
+            (Kind::FewTime, Self::Secret) => 6,             // FORS_PRF
         }
     }
 
@@ -143,10 +145,10 @@ impl<W: Word, C: Compression<W>> Seeded for SeededSha2<W, C> {
 pub struct SeededShake<P>(P);
 
 impl<P: Permutation> Seeded for SeededShake<P> {
-    type Hasher = Shake256<P>;
+    type Hasher = Shake<P, SHAKE256_RATE>;
 
     fn plain(&self) -> Self::Hasher {
-        Shake256::new(self.0)
+        Shake::new(self.0)
     }
 
     #[inline]
@@ -163,7 +165,7 @@ impl<P: Permutation> Seeded for SeededShake<P> {
 pub struct SlhSuite<F, H> {
     family: Family,
     n: usize,
-    pk_seed: [u8; 32],
+    pk_seed: [u8; MAX_N],
     /// For F and PRF.
     pub f: F,
     /// For H, T and messages.
@@ -179,7 +181,7 @@ pub type ShakeSuite<P> = SlhSuite<SeededShake<P>, SeededShake<P>>;
 
 impl<F, H> SlhSuite<F, H> {
     fn of(family: Family, seed: &[u8], f: F, h: H) -> Self {
-        let (n, mut pk_seed) = (seed.len(), [0; 32]);
+        let (n, mut pk_seed) = (seed.len(), [0; MAX_N]);
         pk_seed[..n].copy_from_slice(seed);
         Self {
             family,
