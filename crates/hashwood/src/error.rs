@@ -51,6 +51,31 @@ pub enum Error {
     #[non_exhaustive]
     UnknownAlgorithm { name: String, nearest: Algorithm },
 
+    /// A name that is put together from parameters is not well formed.
+    #[error("{name:?} is not an algorithm: {reason}")]
+    #[non_exhaustive]
+    Parameters { name: String, reason: &'static str },
+
+    /// The bytes are not a key of this algorithm.
+    #[error("this is not a key for {wanted}: {reason}")]
+    #[non_exhaustive]
+    WrongKey { wanted: String, reason: String },
+
+    /// The algorithm has no such option or operation.
+    #[error("{algorithm} {reason}")]
+    #[non_exhaustive]
+    NotSupported {
+        algorithm: Algorithm,
+        reason: &'static str,
+    },
+
+    /// A rapid signature would read more than 64 GiB. No leaf was spent.
+    #[error(
+        "{tries} tries would read more than the limit of 64 GiB; this message allows at most {most}"
+    )]
+    #[non_exhaustive]
+    TooManyTries { tries: u64, most: u64 },
+
     /// No pre-hash has this name.
     #[error("unknown pre-hash {name:?}; choose from {}", list(PreHash::ALL.iter()))]
     #[non_exhaustive]

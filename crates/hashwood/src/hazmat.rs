@@ -3,9 +3,10 @@
 use hashwood_kernels::Backend;
 pub use hashwood_kernels::Primitive;
 
+pub use crate::counted::CountedAt;
 use crate::options::Mode;
 use crate::slh::Request;
-use crate::{Engine, Options, Result, Signature, SigningKey, VerifyingKey};
+use crate::{CountedKey, Engine, Options, Result, Signature, SigningKey, VerifyingKey};
 
 /// `slh_sign_internal`; deterministic without `opt_rand`.
 pub fn sign_internal(
@@ -43,7 +44,11 @@ pub fn sign_with_randomness(
     opt_rand: &[u8],
     options: &Options,
 ) -> Result<Signature> {
-    let (mode, opt_rand, check) = (options.mode(key.algorithm())?, Some(opt_rand), true);
+    let (mode, opt_rand, check) = (
+        options.stateless_mode(key.algorithm())?,
+        Some(opt_rand),
+        true,
+    );
     key.sign_request(
         &mut message,
         Request {
@@ -62,6 +67,16 @@ pub fn sign_unchecked(
     options: &Options,
 ) -> Result<Signature> {
     key.sign_message(&mut message, options, false)
+}
+
+/// Signs with `leaf`, without counting it. Doing that twice gives the key away.
+pub fn sign_at(
+    key: &CountedKey,
+    leaf: u64,
+    message: &[u8],
+    options: &Options,
+) -> Result<Signature> {
+    CountedAt::new(key.clone(), None).sign(leaf, message, options, true)
 }
 
 /// One of an engine's bare hash kernels.

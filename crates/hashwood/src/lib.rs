@@ -20,6 +20,8 @@
 #![forbid(unsafe_code)]
 
 mod algorithm;
+mod audit;
+mod counted;
 mod engine;
 mod error;
 #[doc(hidden)]
@@ -34,11 +36,14 @@ mod prehash;
 mod signature_bytes;
 mod signing_key;
 mod slh;
+pub mod state;
 mod threads;
 mod traits;
 mod verifying_key;
 
 pub use algorithm::{Algorithm, Standing};
+pub use audit::{Audit, Reuse};
+pub use counted::CountedKey;
 pub use engine::Engine;
 pub use error::{Error, Result};
 pub use options::Options;

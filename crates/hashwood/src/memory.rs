@@ -9,7 +9,7 @@ use crate::{Error, Result};
 pub(crate) const BATCH: usize = 128;
 
 /// More than the stack that the core and an optimised engine use together.
-const STACK_BYTES: usize = 64 << 10;
+const STACK_BYTES: usize = 128 << 10;
 
 /// Calls `work` with scratch of `size`, which was computed for [`BATCH`], and clears it after.
 pub(crate) fn with_scratch<R>(size: ScratchSize, work: impl FnOnce(Scratch) -> R) -> R {

@@ -5,9 +5,12 @@ use std::cmp::Reverse;
 /// Longer names are cut to this in messages and searches.
 const MAX_CHARS: usize = 200;
 
-/// `name` without regard to letter case, surrounding space, or the choice of `-` or `_`.
+/// `name` without regard to letter case, surrounding space, or the choice of `-`, `_` or `/`.
 pub(crate) fn normal(name: &str) -> String {
-    shown(name).trim().to_ascii_lowercase().replace('_', "-")
+    shown(name)
+        .trim()
+        .to_ascii_lowercase()
+        .replace(['_', '/'], "-")
 }
 
 /// As much of `name` as an error repeats.

@@ -24,6 +24,7 @@ pub struct Options {
     context: Vec<u8>,
     pre_hash: Option<PreHash>,
     pub(crate) deterministic: bool,
+    pub(crate) rapid: Option<u64>,
     pub(crate) threads: usize,
     engine: Option<Engine>,
     pub(crate) progress: Option<Arc<Progress>>,
@@ -54,6 +55,17 @@ impl Options {
         self
     }
 
+    /// For LMS, HSS, XMSS and XMSS^MT: tries this many randomizers, and keeps the signature that
+    /// verifies with the fewest hashes. Any verifier takes it. Each try reads the message again,
+    /// and all of them together may read 64 GiB, counting at least 64 bytes for each.
+    ///
+    /// Other algorithms refuse it: in SLH-DSA it would keep choosing the same few FORS keys, and
+    /// allow forgeries.
+    pub fn rapid(mut self, tries: u64) -> Self {
+        self.rapid = Some(tries.max(1));
+        self
+    }
+
     /// The most threads to use for making keys and signing; 0 means one for each core.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = threads;
@@ -77,9 +89,27 @@ impl Options {
         self.engine.map_or_else(Engine::select, Ok)?.backend()
     }
 
+    /// The same as [`mode`](Self::mode), for signing with a key that has no counter.
+    pub(crate) fn stateless_mode(&self, algorithm: Algorithm) -> Result<Mode<'_>> {
+        if self.rapid.is_some() {
+            let reason = "may not sign rapidly: only where a counter picks the leaf is it safe to \
+                          choose among randomizers, and here it would allow forgeries";
+            return Err(Error::NotSupported { algorithm, reason });
+        }
+        self.mode(algorithm)
+    }
+
     /// The context and pre-hash to use with a key of `algorithm`.
     pub(crate) fn mode(&self, algorithm: Algorithm) -> Result<Mode<'_>> {
         let context = &self.context[..];
+        if algorithm.is_counted() {
+            let reason = match (context, self.pre_hash) {
+                ([], None) => return Ok(Mode::Internal),
+                ([], _) => "has no pre-hash form",
+                _ => "takes no context",
+            };
+            return Err(Error::NotSupported { algorithm, reason });
+        }
         if context.len() > 255 {
             let found = context.len();
             return Err(Error::ContextTooLong { found });
@@ -111,6 +141,7 @@ impl fmt::Debug for Options {
             .field("context", &self.context)
             .field("pre_hash", &self.pre_hash)
             .field("deterministic", &self.deterministic)
+            .field("rapid", &self.rapid)
             .field("threads", &self.threads)
             .field("engine", &self.engine)
             .finish_non_exhaustive()

@@ -62,11 +62,7 @@ impl FromStr for PreHash {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let bare = |name| {
-            names::normal(name)
-                .replace("sha2-", "sha")
-                .replace(['-', '/'], "")
-        };
+        let bare = |name| names::normal(name).replace("sha2-", "sha").replace('-', "");
         let found = Self::ALL
             .iter()
             .find(|hash| bare(hash.name()) == bare(name));

@@ -2,9 +2,11 @@ use std::fmt;
 use std::io::{Read, Seek};
 
 use hashwood_core::Message;
+use hashwood_core::slh::Params;
 use subtle::ConstantTimeEq;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
+use crate::algorithm::Scheme;
 use crate::options::Mode;
 use crate::slh::{self, Request};
 use crate::{Algorithm, Error, Options, Result, Signature, VerifyingKey, memory, message};
@@ -17,7 +19,16 @@ use crate::{Algorithm, Error, Options, Result, Signature, VerifyingKey, memory, 
 #[derive(Clone)]
 pub struct SigningKey {
     algorithm: Algorithm,
+    params: &'static Params,
     bytes: Zeroizing<Vec<u8>>,
+}
+
+fn params(algorithm: Algorithm) -> Result<&'static Params> {
+    let Scheme::SlhDsa(params) = algorithm.scheme() else {
+        let reason = "must count its signatures, so its keys are `CountedKey`s";
+        return Err(Error::NotSupported { algorithm, reason });
+    };
+    Ok(params)
 }
 
 impl SigningKey {
@@ -39,6 +50,7 @@ impl SigningKey {
 
     /// The same, with a choice of threads, engine and progress.
     pub fn from_seed_with(algorithm: Algorithm, seed: &[u8], options: &Options) -> Result<Self> {
+        let params = params(algorithm)?;
         let (expected, found) = (algorithm.seed_len(), seed.len());
         if found != expected {
             return Err(Error::SeedLength {
@@ -49,12 +61,17 @@ impl SigningKey {
         }
         let mut bytes = Zeroizing::new(vec![0; algorithm.private_key_len()]);
         bytes[..found].copy_from_slice(seed);
-        slh::keygen(algorithm.params(), &mut bytes, options)?;
-        Ok(Self { algorithm, bytes })
+        slh::keygen(params, &mut bytes, options)?;
+        Ok(Self {
+            algorithm,
+            params,
+            bytes,
+        })
     }
 
     /// Takes a raw key. Only its length is checked; see [`validate`](Self::validate).
     pub fn from_bytes(algorithm: Algorithm, bytes: &[u8]) -> Result<Self> {
+        let params = params(algorithm)?;
         let (expected, found) = (algorithm.private_key_len(), bytes.len());
         if found != expected {
             return Err(Error::KeyLength {
@@ -64,7 +81,11 @@ impl SigningKey {
             });
         }
         let bytes = Zeroizing::new(bytes.to_vec());
-        Ok(Self { algorithm, bytes })
+        Ok(Self {
+            algorithm,
+            params,
+            bytes,
+        })
     }
 
     /// The raw key: SK.seed ‖ SK.prf ‖ PK.seed ‖ PK.root.
@@ -112,7 +133,9 @@ impl SigningKey {
         mut file: impl Read + Seek,
         options: &Options,
     ) -> Result<Signature> {
-        if matches!(options.mode(self.algorithm)?, Mode::Pure(_)) && message::can_seek(&mut file) {
+        if matches!(options.stateless_mode(self.algorithm)?, Mode::Pure(_))
+            && message::can_seek(&mut file)
+        {
             message::repeatable(file, |message| self.sign_message(message, options, true))
         } else {
             self.sign_reader(file, options)
@@ -123,7 +146,7 @@ impl SigningKey {
     /// a temporary file; prefer [`sign_seekable`](Self::sign_seekable) where you can.
     pub fn sign_reader(&self, reader: impl Read, options: &Options) -> Result<Signature> {
         let sign = |message: &mut dyn Message| self.sign_message(message, options, true);
-        match options.mode(self.algorithm)? {
+        match options.stateless_mode(self.algorithm)? {
             Mode::PreHash(..) => message::once(reader, sign),
             _ => message::repeatable(message::spool(reader)?, sign),
         }
@@ -138,7 +161,7 @@ impl SigningKey {
         let hedge = (!options.deterministic).then(|| memory::random(self.opt_rand_len()));
         let hedge = hedge.transpose()?;
         let request = Request {
-            mode: options.mode(self.algorithm)?,
+            mode: options.stateless_mode(self.algorithm)?,
             opt_rand: hedge.as_ref().map(|bytes| &bytes[..]),
             check,
         };
@@ -146,7 +169,7 @@ impl SigningKey {
     }
 
     pub(crate) fn opt_rand_len(&self) -> usize {
-        self.algorithm.params().n()
+        self.params.n()
     }
 
     pub(crate) fn sign_request(
@@ -164,8 +187,7 @@ impl SigningKey {
                 found,
             });
         }
-        slh::sign(algorithm.params(), &self.bytes, message, request, options)
-            .map(Signature::from_bytes)
+        slh::sign(self.params, &self.bytes, message, request, options).map(Signature::from_bytes)
     }
 }
 

@@ -43,7 +43,7 @@ impl<'a> Threads<'a> {
         }
     }
 
-    fn report(&self, hashes: u64) {
+    pub(crate) fn report(&self, hashes: u64) {
         if let Some(report) = self.progress {
             let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
             *done += hashes;

@@ -1,14 +1,18 @@
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::io::Read;
 
-use hashwood_core::Message;
+use hashwood_core::{Message, lms, xmss};
 use sha2::{Digest, Sha256};
 
+use crate::algorithm::{HSS_OID, Scheme, XMSS_MT_OID, XMSS_OID};
 use crate::options::Mode;
-use crate::{Algorithm, Error, Options, Result, Signature, message, slh};
+use crate::{Algorithm, Error, Options, Result, Signature, counted, message, slh};
 
 /// A public key.
-#[derive(Clone, PartialEq, Eq, Hash)]
+///
+/// Keys are equal under any of their true names: see [`with_algorithm`](Self::with_algorithm).
+#[derive(Clone)]
 pub struct VerifyingKey {
     algorithm: Algorithm,
     bytes: Vec<u8>,
@@ -30,10 +34,92 @@ impl VerifyingKey {
                 found,
             });
         }
-        Ok(Self::new(algorithm, bytes))
+        let key = Self::new(algorithm, bytes);
+        match algorithm.oid().filter(|_| algorithm.is_counted()) {
+            // These keys start with their parameters, which have to agree with the name.
+            Some(oid) => Self::from_oid(oid, &key.spki_bytes())
+                .unwrap_or(Ok(key))?
+                .with_algorithm(algorithm),
+            None => Ok(key),
+        }
     }
 
-    /// The raw key: PK.seed ‖ PK.root.
+    /// The key of a SubjectPublicKeyInfo, or `None` if `oid` is not one of ours.
+    pub(crate) fn from_oid(oid: &str, bytes: &[u8]) -> Option<Result<Self>> {
+        let number = |at: usize| {
+            bytes
+                .as_chunks()
+                .0
+                .get(at)
+                .map_or(0, |word| u32::from_be_bytes(*word))
+        };
+        let (family, algorithm) = match oid {
+            HSS_OID => {
+                let top = lms::Params::from_types(number(1), number(2)).ok();
+                let top = top.filter(|_| (1..=lms::Levels::MAX as u32).contains(&number(0)));
+                (
+                    "LMS or HSS",
+                    top.map(|top| Algorithm::hss_top(top, number(0))),
+                )
+            }
+            XMSS_OID => (
+                "XMSS",
+                xmss::Params::xmss(number(0)).ok().map(Algorithm::xmss),
+            ),
+            XMSS_MT_OID => (
+                "XMSS^MT",
+                xmss::Params::xmss_mt(number(0)).ok().map(Algorithm::xmss),
+            ),
+            _ => {
+                return Algorithm::from_oid(oid)
+                    .map(|algorithm| Self::from_bytes(algorithm, bytes));
+            }
+        };
+        let Some(algorithm) = algorithm else {
+            let (wanted, reason) = (
+                family.into(),
+                "it does not start with known parameters".into(),
+            );
+            return Some(Err(Error::WrongKey { wanted, reason }));
+        };
+        let (expected, found) = (algorithm.public_key_len(), bytes.len());
+        let key = (found == expected).then(|| Self::new(algorithm, bytes));
+        Some(key.ok_or(Error::KeyLength {
+            algorithm,
+            expected,
+            found,
+        }))
+    }
+
+    /// The key as a SubjectPublicKeyInfo holds it: bare LMS becomes HSS with one level.
+    pub(crate) fn spki_bytes(&self) -> Vec<u8> {
+        match self.algorithm.scheme() {
+            Scheme::Lms(levels) if levels.is_bare() => {
+                [&1u32.to_be_bytes(), &self.bytes[..]].concat()
+            }
+            _ => self.bytes.clone(),
+        }
+    }
+
+    /// The same key under another of its names: as bare LMS or as HSS with one level, or with the
+    /// lower levels of HSS named or left as `*`.
+    pub fn with_algorithm(&self, algorithm: Algorithm) -> Result<Self> {
+        let (own, known) = (self.algorithm, |name: Algorithm| name.shape());
+        let same_levels = known(own)
+            .zip(known(algorithm))
+            .is_none_or(|(a, b)| a.layers() == 1 && b.layers() == 1 || own == algorithm);
+        if own.published() != algorithm.published() || !same_levels {
+            let (wanted, reason) = (algorithm.to_string(), format!("it is one for {own}"));
+            return Err(Error::WrongKey { wanted, reason });
+        }
+        let bytes = self.spki_bytes();
+        Ok(Self::new(
+            algorithm,
+            &bytes[bytes.len() - algorithm.public_key_len()..],
+        ))
+    }
+
+    /// The raw key, as its algorithm's specification defines it.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.bytes.clone()
     }
@@ -43,9 +129,9 @@ impl VerifyingKey {
         self.algorithm
     }
 
-    /// The SHA-256 of the raw key, for people to compare.
+    /// The SHA-256 of the raw key, for people to compare. For bare LMS, that of its HSS form.
     pub fn fingerprint(&self) -> [u8; 32] {
-        Sha256::digest(&self.bytes).into()
+        Sha256::digest(self.spki_bytes()).into()
     }
 
     /// Succeeds only if `signature` is this key's, over `message`.
@@ -90,21 +176,42 @@ impl VerifyingKey {
     ) -> Result<()> {
         let (algorithm, signature) = (self.algorithm, signature.as_bytes());
         let (expected, found) = (algorithm.signature_len(), signature.len());
-        if found != expected {
+        if !algorithm.is_signature_len(found) {
+            if matches!(algorithm.scheme(), Scheme::HssTop(..)) {
+                return Err(Error::InvalidSignature);
+            }
             return Err(Error::SignatureLength {
                 algorithm,
                 expected,
                 found,
             });
         }
-        slh::verify(
-            algorithm.params(),
-            &self.bytes,
-            message,
-            signature,
-            mode,
-            options,
-        )
+        match algorithm.scheme() {
+            Scheme::SlhDsa(params) => {
+                slh::verify(params, &self.bytes, message, signature, mode, options)
+            }
+            Scheme::Xmss(params) => {
+                counted::verify_xmss(params, &self.bytes, message, signature, options)
+            }
+            Scheme::Lms(_) | Scheme::HssTop(..) => {
+                counted::verify_hss(&self.spki_bytes(), message, signature, options)
+            }
+        }
+    }
+}
+
+impl PartialEq for VerifyingKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.algorithm.published() == other.algorithm.published()
+            && self.spki_bytes() == other.spki_bytes()
+    }
+}
+
+impl Eq for VerifyingKey {}
+
+impl Hash for VerifyingKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.spki_bytes().hash(state);
     }
 }
 

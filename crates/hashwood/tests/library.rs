@@ -265,7 +265,7 @@ fn debug_shows_no_secret() {
 
 #[test]
 fn names_parse_as_people_type_them() {
-    assert_eq!(Algorithm::all().count(), 24);
+    assert_eq!(Algorithm::all().count(), 24 + 80 + 21 + 56);
     for algorithm in Algorithm::all() {
         let name = algorithm.to_string();
         for typed in [
@@ -275,10 +275,8 @@ fn names_parse_as_people_type_them() {
         ] {
             assert_eq!(typed.parse::<Algorithm>().unwrap(), algorithm);
         }
-        assert_eq!(
-            Algorithm::from_oid(algorithm.oid().unwrap()),
-            Some(algorithm)
-        );
+        let named = (!algorithm.is_counted()).then_some(algorithm);
+        assert_eq!(Algorithm::from_oid(algorithm.oid().unwrap()), named);
     }
     for (typed, nearest) in [
         ("shake-256f", "SHAKE-256f"),
@@ -331,7 +329,7 @@ fn sizes_and_categories_are_those_of_table_2() {
         (5, 64, 29_792),
         (5, 64, 49_856),
     ];
-    for (algorithm, row) in Algorithm::all().zip(table.into_iter().cycle()) {
+    for (algorithm, row) in Algorithm::all().take(24).zip(table.into_iter().cycle()) {
         let found = (
             algorithm.security_category(),
             algorithm.public_key_len(),

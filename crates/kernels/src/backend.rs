@@ -2,10 +2,10 @@
 
 use hashwood_core::hash::Portable;
 use hashwood_core::slh::Family;
-use hashwood_core::{Error, Result};
+use hashwood_core::{Error, Result, lms, xmss};
 
 use crate::array::Array;
-use crate::kernels::{Engines, Kernels, OneAtATime};
+use crate::kernels::{Engines, Kernels, OneAtATime, Suite};
 use crate::vector::Pair;
 use crate::{Probe, SharedEngine};
 
@@ -59,7 +59,17 @@ impl Backend {
         pk_seed: &[u8],
         work: impl FnOnce(&SharedEngine) -> Result<R>,
     ) -> Result<R> {
-        self.with(work, |engines, visit| engines.slh(family, pk_seed, visit))
+        self.engine(Suite::Slh(family, pk_seed), work)
+    }
+
+    /// Calls `work` with the XMSS or XMSS^MT engine for the public `seed`.
+    pub fn xmss<R>(
+        self,
+        params: xmss::Params,
+        seed: &[u8],
+        work: impl FnOnce(&SharedEngine) -> Result<R>,
+    ) -> Result<R> {
+        self.engine(Suite::Xmss(params, seed), work)
     }
 
     /// Shows each of its kernels to `visit`, for timing.
@@ -67,14 +77,10 @@ impl Backend {
         (self.open)(&mut |engines| engines.probes(visit));
     }
 
-    fn with<R>(
-        self,
-        work: impl FnOnce(&SharedEngine) -> Result<R>,
-        make: impl Fn(&dyn Engines, &mut dyn FnMut(&SharedEngine)) -> Result,
-    ) -> Result<R> {
+    fn engine<R>(self, suite: Suite, work: impl FnOnce(&SharedEngine) -> Result<R>) -> Result<R> {
         let (mut work, mut result) = (Some(work), Err(Error::Engine));
         (self.open)(&mut |engines| {
-            let made = make(engines, &mut |engine| {
+            let made = engines.engine(suite, &mut |engine| {
                 if let Some(work) = work.take() {
                     result = work(engine);
                 }
@@ -84,6 +90,19 @@ impl Backend {
             }
         });
         result
+    }
+}
+
+impl lms::Engines for Backend {
+    type Engine<'e> = SharedEngine<'e>;
+
+    fn with<R>(
+        &self,
+        params: lms::Params,
+        id: &[u8; 16],
+        work: impl FnOnce(&SharedEngine) -> Result<R>,
+    ) -> Result<R> {
+        self.engine(Suite::Lms(params, id), work)
     }
 }
 

@@ -1,18 +1,50 @@
 //! Puts a backend's kernels together into an engine for a scheme.
 
-use hashwood_core::hash::{Compression, Permutation, Portable};
+use hashwood_core::hash::keccak::{SHAKE128_RATE, SHAKE256_RATE};
+use hashwood_core::hash::lanes::Word;
+use hashwood_core::hash::{self, Compression, Id, Permutation, Portable};
+use hashwood_core::lms::suite::LmsSuite;
 use hashwood_core::slh::{Family, Sha2Suite, ShakeSuite};
-use hashwood_core::{Error, Result, Scalar};
+use hashwood_core::xmss::XmssSuite;
+use hashwood_core::xmss::suite::Domain;
+use hashwood_core::{Error, Result, Scalar, lms, xmss};
 
+use crate::SharedEngine;
 use crate::array::Array;
+use crate::hashers::{Outlined, Sha2, Shake};
+use crate::lms::Lms;
 use crate::probe::{self, Probe};
+use crate::slh::Slh;
 use crate::vector::{Pair, Vector};
-use crate::wide::Wide;
-use crate::{SharedEngine, slh};
+use crate::wide::{ChainLanes, TreeLanes, Wide};
+use crate::xmss::Xmss;
+
+/// What an engine is to be made for: a scheme's hashes, and a public seed.
+#[derive(Clone, Copy)]
+pub(crate) enum Suite<'a> {
+    Slh(Family, &'a [u8]),
+    Lms(lms::Params, &'a [u8; 16]),
+    Xmss(xmss::Params, &'a [u8]),
+}
+
+impl Suite<'_> {
+    /// The hash of its chains.
+    fn hash(self) -> Id {
+        match self {
+            Self::Slh(Family::Sha2, _) => Id::Sha256,
+            Self::Slh(..) => Id::Shake256,
+            Self::Lms(params, _) => params.hash(),
+            Self::Xmss(params, _) => params.hash(),
+        }
+    }
+}
+
+type VisitLanes<'a> = &'a mut dyn FnMut(&dyn ChainLanes, &dyn ChainLanes, &dyn TreeLanes);
+type Visit<'a> = &'a mut dyn FnMut(&SharedEngine);
 
 /// The engines of one backend. They live on the stack, so they are lent to a visitor.
 pub(crate) trait Engines {
-    fn slh(&self, family: Family, pk_seed: &[u8], visit: &mut dyn FnMut(&SharedEngine)) -> Result;
+    fn engine(&self, suite: Suite, visit: Visit) -> Result;
 
     fn probes(&self, visit: &mut dyn FnMut(&dyn Probe));
 }
@@ -55,11 +87,31 @@ impl<P: Permutation> Permutation for Serial<P> {
 pub(crate) struct OneAtATime<S>(pub(crate) S);
 
 impl<S: Stream> Engines for OneAtATime<S> {
-    fn slh(&self, family: Family, pk_seed: &[u8], visit: &mut dyn FnMut(&SharedEngine)) -> Result {
-        match (family, pk_seed.len()) {
-            (Family::Sha2, 16) => visit(&Scalar(Sha2Suite::category_1(self.0, pk_seed)?)),
-            (Family::Sha2, _) => visit(&Scalar(Sha2Suite::category_3_or_5(self.0, pk_seed)?)),
-            (Family::Shake, _) => visit(&Scalar(ShakeSuite::new(self.0, pk_seed)?)),
+    fn engine(&self, suite: Suite, visit: Visit) -> Result {
+        use hash::{Sha256, Sha512, Shake128, Shake256};
+        let stream = self.0;
+        match (suite, suite.hash()) {
+            (Suite::Slh(Family::Sha2, seed), _) if seed.len() == 16 => {
+                visit(&Scalar(Sha2Suite::category_1(stream, seed)?))
+            }
+            (Suite::Slh(Family::Sha2, seed), _) => {
+                visit(&Scalar(Sha2Suite::category_3_or_5(stream, seed)?))
+            }
+            (Suite::Slh(Family::Shake, seed), _) => visit(&Scalar(ShakeSuite::new(stream, seed)?)),
+            (Suite::Lms(p, id), Id::Sha256) => {
+                visit(&Scalar(LmsSuite::new(Sha256(stream), p, id)?))
+            }
+            (Suite::Lms(p, id), _) => visit(&Scalar(LmsSuite::new(Shake256(stream), p, id)?)),
+            (Suite::Xmss(p, seed), Id::Sha256) => {
+                visit(&Scalar(XmssSuite::new(Sha256(stream), p, seed)?))
+            }
+            (Suite::Xmss(p, seed), Id::Sha512) => {
+                visit(&Scalar(XmssSuite::new(Sha512(stream), p, seed)?))
+            }
+            (Suite::Xmss(p, seed), Id::Shake128) => {
+                visit(&Scalar(XmssSuite::new(Shake128(stream), p, seed)?))
+            }
+            (Suite::Xmss(p, seed), _) => visit(&Scalar(XmssSuite::new(Shake256(stream), p, seed)?)),
             _ => return Err(Error::Engine),
         }
         Ok(())
@@ -94,6 +146,122 @@ impl<N: Copy, L, K, S> Kernels<N, N, L, K, S> {
     }
 }
 
+impl<D, N, L, K, S> Kernels<D, N, L, K, S>
+where
+    D: Vector<Word = u32>,
+    N: Vector<Word = u32>,
+    L: Vector<Word = u64>,
+    K: Vector<Word = u64>,
+    S: Stream,
+{
+    /// The state of SHA-2 after one block: zeros, with each of `parts` at its offset.
+    fn absorbed<W: Word>(&self, parts: &[(usize, &[u8])]) -> Result<[W; 8]>
+    where
+        S: Compression<W>,
+    {
+        let (mut state, mut block) = (W::IV, W::ZERO_BLOCK);
+        for &(offset, bytes) in parts {
+            block.as_mut()[offset..][..bytes.len()].copy_from_slice(bytes);
+        }
+        Compression::<W>::compress(&self.serial, &mut state, &[block])?;
+        Ok(state)
+    }
+
+    /// Lends the dense and narrow chain kernels and the tree kernel of a `suite` that is valid.
+    fn lanes(&self, suite: Suite, visit: VisitLanes) -> Result {
+        let (dense, narrow) = (self.sha256_dense, self.sha256);
+        let rate = if suite.hash() == Id::Shake128 {
+            SHAKE128_RATE
+        } else {
+            SHAKE256_RATE
+        };
+        let shake = Outlined(Shake {
+            zero: self.keccak,
+            rate,
+        });
+        match (suite, suite.hash()) {
+            (Suite::Slh(_, seed), Id::Sha256) => {
+                let (n, state) = (seed.len(), self.absorbed::<u32>(&[(0, seed)])?);
+                let (dense, narrow) = (Slh::sha2(dense, n, state), Slh::sha2(narrow, n, state));
+                if n == 16 {
+                    visit(&dense, &narrow, &narrow);
+                } else {
+                    let state = self.absorbed::<u64>(&[(0, seed)])?;
+                    visit(&dense, &narrow, &Slh::sha2(self.sha512, n, state));
+                }
+            }
+            (Suite::Slh(_, seed), _) => {
+                let lanes = Slh::shake(self.keccak, seed);
+                visit(&lanes, &lanes, &lanes);
+            }
+            (Suite::Lms(params, id), Id::Sha256) => {
+                let narrow = Lms {
+                    hash: Sha2::new(narrow),
+                    params,
+                    id,
+                };
+                visit(
+                    &Lms {
+                        hash: Sha2::new(dense),
+                        params,
+                        id,
+                    },
+                    &narrow,
+                    &narrow,
+                );
+            }
+            (Suite::Lms(params, id), _) => {
+                let lanes = Lms {
+                    hash: shake,
+                    params,
+                    id,
+                };
+                visit(&lanes, &lanes, &lanes);
+            }
+            (Suite::Xmss(params, seed), Id::Sha256) => {
+                let state = self.absorbed::<u32>(&[(31, &[Domain::Prf as u8]), (32, seed)])?;
+                let (hash, prf) = (Sha2::new(dense), Sha2::after_one_block(dense, state));
+                let dense = Xmss {
+                    hash,
+                    prf,
+                    params,
+                    seed,
+                };
+                let (hash, prf) = (Sha2::new(narrow), Sha2::after_one_block(narrow, state));
+                let narrow = Xmss {
+                    hash,
+                    prf,
+                    params,
+                    seed,
+                };
+                visit(&dense, &narrow, &narrow);
+            }
+            (Suite::Xmss(params, seed), Id::Sha512) => {
+                let state = self.absorbed::<u64>(&[(63, &[Domain::Prf as u8]), (64, seed)])?;
+                let hash = Outlined(Sha2::new(self.sha512));
+                let prf = Outlined(Sha2::after_one_block(self.sha512, state));
+                let lanes = Xmss {
+                    hash,
+                    prf,
+                    params,
+                    seed,
+                };
+                visit(&lanes, &lanes, &lanes);
+            }
+            (Suite::Xmss(params, seed), _) => {
+                let lanes = Xmss {
+                    hash: shake,
+                    prf: shake,
+                    params,
+                    seed,
+                };
+                visit(&lanes, &lanes, &lanes);
+            }
+        }
+        Ok(())
+    }
+}
+
 impl<D, N, L, K, S> Engines for Kernels<D, N, L, K, S>
 where
     D: Vector<Word = u32>,
@@ -102,32 +270,14 @@ where
     K: Vector<Word = u64>,
     S: Stream,
 {
-    fn slh(&self, family: Family, pk_seed: &[u8], visit: &mut dyn FnMut(&SharedEngine)) -> Result {
-        let n = pk_seed.len();
-        let mut sha2 = |serial: &SharedEngine, state, trees: &dyn crate::wide::TreeLanes| {
-            let dense = slh::Sha2::new(self.sha256_dense, n, state);
-            let narrow = slh::Sha2::new(self.sha256, n, state);
-            visit(&Wide::new(serial, &dense, &narrow, trees));
-        };
-        match (family, n) {
-            (Family::Sha2, 16) => {
-                let suite = Sha2Suite::category_1(self.serial, pk_seed)?;
-                let (f, trees) = (suite.f.state, slh::Sha2::new(self.sha256, n, suite.h.state));
-                sha2(&Scalar(suite), f, &trees);
-            }
-            (Family::Sha2, _) => {
-                let suite = Sha2Suite::category_3_or_5(self.serial, pk_seed)?;
-                let (f, trees) = (suite.f.state, slh::Sha2::new(self.sha512, n, suite.h.state));
-                sha2(&Scalar(suite), f, &trees);
-            }
-            (Family::Shake, _) => {
-                let serial = Scalar(ShakeSuite::new(self.serial, pk_seed)?);
-                let lanes = slh::Shake::new(self.keccak, pk_seed);
-                visit(&Wide::new(&serial, &lanes, &lanes, &lanes));
-            }
-            _ => return Err(Error::Engine),
-        }
-        Ok(())
+    fn engine(&self, suite: Suite, visit: Visit) -> Result {
+        let mut result = Ok(());
+        OneAtATime(self.serial).engine(suite, &mut |serial| {
+            result = self.lanes(suite, &mut |dense, narrow, trees| {
+                visit(&Wide::new(serial, dense, narrow, trees));
+            });
+        })?;
+        result
     }
 
     fn probes(&self, visit: &mut dyn FnMut(&dyn Probe)) {
@@ -146,12 +296,13 @@ where
 pub(crate) struct Sha256Only<V>(pub(crate) V);
 
 impl<V: Vector<Word = u32>> Engines for Sha256Only<V> {
-    fn slh(&self, family: Family, pk_seed: &[u8], visit: &mut dyn FnMut(&SharedEngine)) -> Result {
-        let longs = Array::<u64, 8>::zero();
-        match family {
-            Family::Sha2 => Kernels::new(self.0, Pair(longs, longs), longs, Serial(Portable))
-                .slh(family, pk_seed, visit),
-            _ => OneAtATime(Portable).slh(family, pk_seed, visit),
+    fn engine(&self, suite: Suite, visit: Visit) -> Result {
+        let (longs, serial) = (Array::<u64, 8>::zero(), Serial(Portable));
+        match suite.hash() {
+            Id::Sha256 => {
+                Kernels::new(self.0, Pair(longs, longs), longs, serial).engine(suite, visit)
+            }
+            _ => OneAtATime(serial).engine(suite, visit),
         }
     }
 

@@ -1,8 +1,8 @@
 //! Engines for `hashwood-core` that use SIMD and hash instructions, chosen at run time.
 //! This is a part of `hashwood`, and has no stable interface of its own.
 //!
-//! From the top: `backend` names the engines; `wide` cuts requests into batches of lanes; `slh`
-//! lays a scheme's hashes out in lanes; and `x86`, `aarch64` and `array` supply the lanes. Only
+//! From the top: `backend` names the engines; `wide` cuts requests into batches of lanes; `slh`,
+//! `lms` and `xmss` lay a scheme's hashes out in lanes; and `x86`, `aarch64` and `array` supply the lanes. Only
 //! `wide::rows` and the two that name an architecture contain `unsafe`.
 #![no_std]
 // The kernels index several arrays by one constant, and closures might not be inlined.
@@ -13,7 +13,10 @@
 mod aarch64;
 mod array;
 mod backend;
+mod hashers;
 mod kernels;
+mod layout;
+mod lms;
 mod probe;
 mod self_test;
 mod slh;
@@ -22,6 +25,7 @@ mod wide;
 #[cfg(x86_engines)]
 #[allow(unsafe_code)]
 mod x86;
+mod xmss;
 
 pub use backend::Backend;
 pub use probe::{Primitive, Probe};

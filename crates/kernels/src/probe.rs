@@ -6,10 +6,10 @@ use hashwood_core::engine::Kind;
 use hashwood_core::hash::Compression;
 use hashwood_core::hash::lanes::Word;
 
+use crate::hashers::{compress, permute};
 use crate::kernels::Stream;
-use crate::slh;
+use crate::slh::Slh;
 use crate::vector::Vector;
-use crate::wide::hashers::{compress, permute};
 use crate::wide::{ChainLanes, Jobs};
 
 /// What a kernel computes.
@@ -64,7 +64,7 @@ pub(crate) fn streams<S: Stream>(stream: S, visit: &mut dyn FnMut(&dyn Probe)) {
 
 pub(crate) fn sha256<V: Vector<Word = u32>>(zero: V, visit: &mut dyn FnMut(&dyn Probe)) {
     block(Primitive::Sha256, zero, visit);
-    chain(Primitive::Sha256, &slh::Sha2::new(zero, 16, u32::IV), visit);
+    chain(Primitive::Sha256, &Slh::sha2(zero, 16, u32::IV), visit);
 }
 
 pub(crate) fn sha512<V: Vector<Word = u64>>(zero: V, visit: &mut dyn FnMut(&dyn Probe)) {
@@ -76,7 +76,7 @@ pub(crate) fn keccak<V: Vector<Word = u64>>(zero: V, visit: &mut dyn FnMut(&dyn 
         let mut state = [zero; 25];
         (0..calls).for_each(|_| permute(black_box(&mut state)));
     }));
-    chain(Primitive::Keccak, &slh::Shake::new(zero, &[1; 16]), visit);
+    chain(Primitive::Keccak, &Slh::shake(zero, &[1; 16]), visit);
 }
 
 fn block<V: Vector>(primitive: Primitive, zero: V, visit: &mut dyn FnMut(&dyn Probe)) {

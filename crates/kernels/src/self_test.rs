@@ -1,14 +1,15 @@
 //! A known batch that a backend must answer before it is trusted with a key.
 
 use hashwood_core::engine::{Kind, MAX_N, Runs};
+use hashwood_core::lms::Engines;
 use hashwood_core::slh::Family;
 use hashwood_core::winternitz::Winternitz;
-use hashwood_core::{Address, Result};
+use hashwood_core::{Address, Result, lms, xmss};
 
 use crate::{Backend, SharedEngine};
 
 /// What every backend gives, including those that the tests hold to the naive reference.
-const ANSWER: u128 = 0x93be_ba70_cb2f_a109_0396_2ecc_a6ba_2e6f;
+const ANSWER: u128 = 0xa7b6_b296_c4c9_13cd_103c_defc_36ff_d154;
 
 impl Backend {
     /// Whether the CPU has this backend, and every one of its kernels gives the known answer.
@@ -23,6 +24,14 @@ impl Backend {
             for n in [16, 24, 32] {
                 seed = self.slh(family, &seed[..n], exercise)?;
             }
+        }
+        for hash in 0..4 {
+            let params = lms::Params::from_types(5 + 5 * hash, 1 + 4 * hash)?;
+            seed = self.with(params, &seed.as_chunks().0[0], exercise)?;
+        }
+        for hash in 0..7 {
+            let params = xmss::Params::xmss(1 + 3 * hash)?;
+            seed = self.xmss(params, &seed[..params.n()], exercise)?;
         }
         Ok(u128::from_be_bytes(seed.as_chunks().0[0]))
     }
@@ -39,11 +48,15 @@ fn exercise(engine: &SharedEngine) -> Result<[u8; MAX_N]> {
     };
     let (secret, nodes) = (&[0xa5; MAX_N][..n], &mut nodes[..48 * n]);
     engine.secret_leaves(secret, Runs::one(&at, 48), nodes)?;
-    engine.parents(Kind::FewTime, 1, Runs::one(&at, 24), nodes)?;
-    let ots = Winternitz::new(1, 2);
-    engine.leaves(secret, ots, Runs::one(&at, 2), &mut nodes[46 * n..])?;
+    engine.parents(Kind::OneTime, 1, Runs::one(&at, 24), nodes)?;
+    engine.leaves(
+        secret,
+        Winternitz::new(1, 2),
+        Runs::one(&at, 2),
+        &mut nodes[46 * n..],
+    )?;
     let mut digest = [0; MAX_N];
-    engine.hash(&mut |absorb| absorb(nodes), &mut digest)?;
+    engine.hash(&mut |absorb| absorb(nodes), &mut digest[..32])?;
     Ok(digest)
 }
 

@@ -17,13 +17,15 @@ pub struct Algs {}
 
 impl Algs {
     pub fn run(&self, console: &mut Console) -> Result<()> {
-        let widths = Algorithm::all().map(|algorithm| algorithm.to_string().len());
+        let widths = Algorithm::all()
+            .filter(|a| !a.is_counted())
+            .map(|algorithm| algorithm.to_string().len());
         let width = widths.max().unwrap_or(0);
         console.say(format_args!(
             "{:width$}  Category  Public  Private  Signature  Budget  Standing",
             "Algorithm"
         ));
-        for algorithm in Algorithm::all() {
+        for algorithm in Algorithm::all().filter(|a| !a.is_counted()) {
             console.say(format_args!(
                 "{:width$}  {:>8}  {:>6}  {:>7}  {:>9}  {:>6}  {}",
                 algorithm.to_string(),
@@ -39,7 +41,10 @@ impl Algs {
         console.say("");
         console.say("Sizes are raw bytes. The budget is how many signatures one key may make.");
         console.say(format_args!("The default is {default}."));
-        let algorithms: Vec<_> = Algorithm::all().map(facts).collect();
+        let algorithms: Vec<_> = Algorithm::all()
+            .filter(|a| !a.is_counted())
+            .map(facts)
+            .collect();
         console.record(json!({ "default": default, "algorithms": algorithms }));
         Ok(())
     }

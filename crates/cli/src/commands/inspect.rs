@@ -97,6 +97,7 @@ fn describe_key(key: &Key, console: &mut Console) {
 /// A raw signature names no algorithm, so only its length can tell.
 fn algorithms_with_signature(bytes: &[u8]) -> Vec<String> {
     Algorithm::all()
+        .filter(|a| !a.is_counted())
         .filter(|algorithm| algorithm.pre_hash().is_none())
         .filter(|&algorithm| {
             keyfile::signature(bytes, algorithm)

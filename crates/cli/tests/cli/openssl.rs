@@ -32,6 +32,7 @@ fn ours(s: &Sandbox, arguments: &str) -> Vec<u8> {
 fn keys_and_signatures_cross_on_all_twelve_sets() {
     let Some(s) = sandbox() else { return };
     let sets: Vec<_> = Algorithm::all()
+        .filter(|a| !a.is_counted())
         .filter(|a| a.pre_hash().is_none())
         .collect();
     for set in &sets[..12] {

@@ -33,29 +33,33 @@ pub const fn tree_type(kind: Kind) -> u32 {
     if matches!(kind, Kind::LTree) { 1 } else { 2 }
 }
 
-/// Enough for the 131 chain ends of n = 64.
+/// The most ends that an L-tree has: those of n = 64.
+pub const MAX_CHAINS: usize = 131;
+
+/// The stack that they take.
 pub const L_TREE_STACK: usize = 8;
 
-/// Folds one more chain end into an L-tree (Algorithm 8), as a binary counter carries.
-///
-/// `count` ends came before, so it lies at place `count.count_ones()` of the stack. For each
-/// `(place, height, index)`, replace the node at `place` with the parent of it and the next.
-/// The `last` end also merges all that is left: a node without a sibling moves up as it is.
+/// A step of Algorithm 8 on a stack: the node at this place and the next give the parent at this
+/// height and index, in their stead.
+pub type Merge = (usize, u32, u32);
+
 #[inline(always)]
-pub fn l_tree_merges(count: u32, last: bool) -> impl Iterator<Item = (usize, u32, u32)> {
-    let heights = 0..if last {
-        count.checked_ilog2().map_or(0, |top| top + 1)
-    } else {
-        count.trailing_ones()
-    };
-    let waiting = heights.filter(move |z| count >> z & 1 == 1);
-    waiting.map(move |z| {
-        (
-            (count >> (z + 1)).count_ones() as usize,
-            z + 1,
-            count >> (z + 1),
-        )
-    })
+fn merge_at(end: u32, z: u32) -> Merge {
+    let index = end >> (z + 1);
+    (index.count_ones() as usize, z + 1, index)
+}
+
+/// The steps after chain end number `end` is put on the stack, at place `end.count_ones()`.
+#[inline(always)]
+pub fn carries(end: u32) -> impl Iterator<Item = Merge> {
+    (0..end.trailing_ones()).map(move |z| merge_at(end, z))
+}
+
+/// The steps after the last of `count` ends. A node without a sibling moves up as it is.
+#[inline(always)]
+pub fn leftovers(count: u32) -> impl Iterator<Item = Merge> {
+    let waiting = (count.trailing_zeros() + 1..8).filter(move |z| count >> z & 1 == 1);
+    waiting.map(move |z| merge_at(count, z))
 }
 
 /// toByte(`value`, `len`), for `len` up to 64.
@@ -154,22 +158,27 @@ impl<H: Function> Suite for XmssSuite<H> {
     }
 
     fn compress(&self, _: Kind, at: &Address, feed: Feed, out: &mut [u8]) -> Result {
-        let (n, chains, mut count) = (self.n(), self.params.ots().chains() as u32, 0u32);
+        let (n, mut count) = (self.n(), 0u32);
         let mut stack = [0; L_TREE_STACK * MAX_N];
+        let mut merge = |stack: &mut [u8], (place, height, index): Merge| {
+            let pair = &mut stack[place * n..][..2 * n];
+            self.h(Kind::LTree, &at.with_index(index), height, pair, out)?;
+            pair[..n].copy_from_slice(out);
+            Ok(())
+        };
         feed(&mut |ends| {
             for end in ends.chunks(n) {
-                Error::Engine.unless(end.len() == n && count < chains)?;
+                Error::Engine.unless(end.len() == n && count < MAX_CHAINS as u32)?;
                 stack[count.count_ones() as usize * n..][..n].copy_from_slice(end);
-                for (place, height, index) in l_tree_merges(count, count + 1 == chains) {
-                    let pair = &mut stack[place * n..][..2 * n];
-                    self.h(Kind::LTree, &at.with_index(index), height, pair, out)?;
-                    pair[..n].copy_from_slice(out);
-                }
+                carries(count).try_for_each(|next| merge(&mut stack, next))?;
                 count += 1;
             }
             Ok(())
         })?;
-        Error::Engine.unless(count == chains)
+        Error::Engine.unless(count > 0)?;
+        leftovers(count).try_for_each(|next| merge(&mut stack, next))?;
+        out.copy_from_slice(&stack[..n]);
+        Ok(())
     }
 
     fn prf(&self, _: Kind, at: &Address, secret: &[u8], out: &mut [u8]) -> Result {

@@ -86,17 +86,23 @@ pub(super) fn describe(items: &[Item]) -> String {
 }
 
 pub(super) fn is_key_len(len: usize) -> bool {
-    Algorithm::all().any(|a| len == a.public_key_len() || len == a.private_key_len())
+    Algorithm::all()
+        .filter(|a| !a.is_counted())
+        .any(|a| len == a.public_key_len() || len == a.private_key_len())
 }
 
 pub(super) fn is_signature_len(len: usize) -> bool {
-    Algorithm::all().any(|a| len == a.signature_len())
+    Algorithm::all()
+        .filter(|a| !a.is_counted())
+        .any(|a| len == a.signature_len())
 }
 
 /// Whether `bytes` are a raw private key, which must not reach the parsers that branch on their
 /// input. The rare key that this misses is still read correctly.
 fn is_raw_secret(bytes: &[u8]) -> bool {
-    Algorithm::all().any(|a| bytes.len() == a.private_key_len())
+    Algorithm::all()
+        .filter(|a| !a.is_counted())
+        .any(|a| bytes.len() == a.private_key_len())
         && text::is_noise(bytes)
         && !asn1::starts_like_key(bytes)
 }

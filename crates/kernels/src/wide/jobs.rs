@@ -96,7 +96,7 @@ impl Endian {
 
     /// The words of the chunk at `offset` in each lane's row.
     #[inline(always)]
-    pub(super) fn load_chunk<V: Vector>(
+    pub(crate) fn load_chunk<V: Vector>(
         self,
         zero: V,
         from: &Rows<&[u8]>,
@@ -113,15 +113,15 @@ impl Endian {
         transpose(rows)
     }
 
-    /// The `n`-byte node at each lane's slot. `n` is 16, 24 or 32.
+    /// The `n`-byte node at each lane's slot. `n` is 16, 24, 32 or 64.
     #[inline(always)]
     pub(crate) fn load<V: Vector>(self, zero: V, n: usize, bytes: &[u8], slots: &Slots) -> Node<V> {
         let mut node = [zero; 8];
         let from = Rows::new(bytes, &slots[..V::LANES], n);
         // The chunks of a 24-byte node overlap.
-        unroll!(UNROLL, second in [0 1] {
-            let offset = second * (n - 16);
-            if second == 0 || offset > 0 {
+        unroll!(UNROLL, chunk in [0 1 2 3] {
+            let offset = (16 * chunk).min(n - 16);
+            if chunk * chunk_words::<V>() < 8 && 16 * chunk < n {
                 let words = self.load_chunk(zero, &from, offset);
                 for i in 0..chunk_words::<V>() {
                     node[offset / V::Word::BYTES + i] = words[i];
@@ -155,11 +155,11 @@ impl Endian {
     ) {
         let per_chunk = chunk_words::<V>();
         let mut to = Rows::new_mut(bytes, &slots[..V::LANES], n);
-        unroll!(UNROLL, second in [0 1] {
-            let offset = second * (n - 16);
-            if second == 0 || offset > 0 {
+        unroll!(UNROLL, chunk in [0 1 2 3] {
+            let offset = (16 * chunk).min(n - 16);
+            if chunk * chunk_words::<V>() < 8 && 16 * chunk < n {
                 let words = &node[offset / V::Word::BYTES..];
-                let rows = transpose([words[0], words[1], words[2], words[3]]);
+                let rows = transpose([words[0], words[1], words[2 % per_chunk], words[3 % per_chunk]]);
                 unroll!(UNROLL, row in [0 1 2 3] {
                     if row < per_chunk {
                         self.convert(rows[row]).split(#[inline(always)] |i, chunk| {

@@ -1,7 +1,6 @@
 //! The engine that cuts requests into batches of lanes. It knows no scheme and no instruction
 //! set, and is compiled once.
 
-pub(crate) mod hashers;
 mod jobs;
 mod ragged;
 #[allow(unsafe_code)]
@@ -11,14 +10,15 @@ use core::ops::Range;
 
 use hashwood_core::engine::{Binding, Engine, Feed, Kind, MAX_N, Runs, copy_node};
 use hashwood_core::winternitz::Winternitz;
-use hashwood_core::{Address, Error, Result};
+use hashwood_core::xmss::suite::MAX_CHAINS;
+use hashwood_core::{Address, Error, Result, Sink};
 
 use crate::SharedEngine;
 use jobs::MAX_LANES;
 pub(crate) use jobs::{Endian, Jobs, Node};
 use ragged::Load;
-pub(crate) use rows::Slots;
 use rows::spread;
+pub(crate) use rows::{Rows, Slots};
 
 /// The most lanes that a [`TreeLanes`] has.
 const MAX_TREE_LANES: usize = 16;
@@ -44,6 +44,9 @@ pub(crate) type Piece<'a> = (&'a [u8], &'a Slots, usize);
 /// A scheme's tree functions, in lanes.
 pub(crate) trait TreeLanes: Sync {
     fn lanes(&self) -> usize;
+
+    /// Whether a one-time public key is the root of an L-tree.
+    fn has_l_tree(&self) -> bool;
 
     /// Hashes the pair at each job's slot, and writes the parent to `to`.
     fn parents(&self, kind: Kind, height: u32, jobs: &Jobs, nodes: &mut [u8], to: &Slots);
@@ -120,9 +123,26 @@ impl<'a> Wide<'a> {
         }
     }
 
-    fn check(&self, secret: &[u8], runs: Runs, nodes: &[u8]) -> Result {
-        Error::Engine.unless(secret.len() == self.n)?;
-        fits(runs, nodes, self.n)
+    /// Algorithm 8 of RFC 8391, a level at a time.
+    fn l_tree(&self, key: &Address, feed: Feed, out: &mut [u8]) -> Result {
+        let (n, mut nodes) = (self.n, [0; MAX_CHAINS * MAX_N]);
+        let mut room = &mut nodes[..MAX_CHAINS * n];
+        feed(&mut |ends| room.put(ends).or(Err(Error::Engine)))?;
+        let mut count = MAX_CHAINS - room.len() / n;
+        Error::Engine.unless(count > 0 && room.len() % n == 0 && out.len() == n)?;
+        for height in 1..=count.next_power_of_two().ilog2() {
+            let (pairs, first) = (count / 2, key.with_index(0));
+            self.parents(
+                Kind::LTree,
+                height,
+                Runs::one(&first, pairs),
+                &mut nodes[..2 * pairs * n],
+            )?;
+            nodes.copy_within(2 * pairs * n..count * n, pairs * n);
+            count -= pairs;
+        }
+        out.copy_from_slice(&nodes[..n]);
+        Ok(())
     }
 
     /// Takes every job the same number of steps from the start.
@@ -176,6 +196,9 @@ impl Engine for Wide<'_> {
     }
 
     fn compress(&self, kind: Kind, at: &Address, feed: Feed, out: &mut [u8]) -> Result {
+        if self.trees.has_l_tree() {
+            return self.l_tree(at, feed, out);
+        }
         self.serial.compress(kind, at, feed, out)
     }
 
@@ -190,18 +213,22 @@ impl Engine for Wide<'_> {
     }
 
     fn derive_walk(&self, secret: &[u8], chains: Runs, to: &[u8], out: &mut [u8]) -> Result {
-        if !pays(self.narrow.lanes(), chains.count()) {
+        // Only NIST's LMS vectors have a seed that is not n bytes long.
+        if !pays(self.narrow.lanes(), chains.count()) || secret.len() != self.n {
             return self.serial.derive_walk(secret, chains, to, out);
         }
         chains.check(to, 1)?;
-        self.check(secret, chains, out)?;
+        fits(chains, out, self.n)?;
         self.advance(Kind::OneTime, chains, Some(secret), 0, out);
         self.walk_spans(chains, |job| 0..to[job], out);
         Ok(())
     }
 
     fn leaves(&self, secret: &[u8], ots: Winternitz, leaves: Runs, out: &mut [u8]) -> Result {
-        self.check(secret, leaves, out)?;
+        if secret.len() != self.n {
+            return self.serial.leaves(secret, ots, leaves, out);
+        }
+        fits(leaves, out, self.n)?;
         let mut buffer = [0; MAX_TREE_LANES * MAX_LANES * MAX_N];
         let (mut jobs, mut keys) = (Jobs::new(), [Address::ZERO; MAX_TREE_LANES]);
         for first in (0..leaves.count()).step_by(self.trees.lanes()) {

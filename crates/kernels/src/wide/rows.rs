@@ -20,7 +20,7 @@ pub(super) fn spread(slots: &mut Slots, range: Range<usize>, stride: usize) {
 }
 
 /// `len` bytes at each of `slots`, all inside `bytes`.
-pub(super) struct Rows<'a, B> {
+pub(crate) struct Rows<'a, B> {
     bytes: B,
     slots: &'a [u32],
     len: usize,
@@ -28,7 +28,7 @@ pub(super) struct Rows<'a, B> {
 
 impl<'a> Rows<'a, &'a [u8]> {
     #[inline(always)]
-    pub(super) fn new(bytes: &'a [u8], slots: &'a [u32], len: usize) -> Self {
+    pub(crate) fn new(bytes: &'a [u8], slots: &'a [u32], len: usize) -> Self {
         let last = slots.iter().fold(0, |last, &slot| last.max(slot));
         assert!(len <= bytes.len() && last as usize <= bytes.len() - len);
         Self { bytes, slots, len }

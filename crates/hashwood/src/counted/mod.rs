@@ -1,0 +1,47 @@
+//! Runs the core's LMS, HSS, XMSS and XMSS^MT on a host.
+
+mod at;
+pub(crate) mod cache;
+mod key;
+mod trees;
+
+use hashwood_core::{Message, lms, xmss};
+
+use crate::memory::{BATCH, with_scratch};
+use crate::{Error, Options, Result};
+pub use at::CountedAt;
+pub use key::CountedKey;
+
+/// `key` is in the HSS form. With one level, it takes a bare LMS signature too.
+pub(crate) fn verify_hss(
+    key: &[u8],
+    message: &mut dyn Message,
+    mut signature: &[u8],
+    options: &Options,
+) -> Result<()> {
+    let backend = options.backend()?;
+    with_scratch(lms::Params::verify_scratch(BATCH), |scratch| {
+        let mut public = lms::PublicKey::hss(key)?;
+        if public.levels() == 1 && signature.len() == public.params().signature_len() {
+            public = lms::PublicKey::lms(&key[4..])?;
+        }
+        public.verify(&backend, message, &mut signature, scratch)
+    })
+    .map_err(Error::from_core)
+}
+
+pub(crate) fn verify_xmss(
+    params: xmss::Params,
+    key: &[u8],
+    message: &mut dyn Message,
+    mut signature: &[u8],
+    options: &Options,
+) -> Result<()> {
+    let key = xmss::PublicKey::new(params, key).map_err(Error::from_core)?;
+    let result = options.backend()?.xmss(params, key.seed(), |engine| {
+        with_scratch(params.verify_scratch(BATCH), |scratch| {
+            key.verify(engine, message, &mut signature, scratch)
+        })
+    });
+    result.map_err(Error::from_core)
+}
