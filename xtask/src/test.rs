@@ -6,7 +6,7 @@ use crate::cross::{AARCH64, CORTEX_M3, I686};
 use crate::packages::{JAVA, bcprov, pyhsslms};
 use crate::parts::Part;
 use crate::shell::{Run, cargo, command, root};
-use crate::tools::OPENSSL;
+use crate::tools::{OPENSSL, postgres};
 
 pub const PARTS: &[Part] = &[
     Part {
@@ -43,6 +43,7 @@ fn host() -> Result<()> {
         ("HASHWOOD_PYHSSLMS", pyhsslms()),
         ("HASHWOOD_JAVA", JAVA.get()),
         ("HASHWOOD_BCPROV", bcprov()),
+        ("HASHWOOD_POSTGRES", postgres()),
     ];
     // The other tests are worth running without a peer.
     let mut outcome = Ok(());

@@ -65,6 +65,36 @@ pub const GNU_TIME: Tool = Tool {
 
 pub const SHELLCHECK: Tool = Tool::debian("shellcheck", &["shellcheck"]);
 
+/// A PostgreSQL server, with `initdb` and `psql` beside it. The tests start it themselves.
+pub fn postgres() -> Result<PathBuf> {
+    let tool = Tool {
+        needed: "a PostgreSQL server",
+        variable: Some("HASHWOOD_POSTGRES"),
+        is_good: |program| {
+            let real = program.canonicalize().unwrap_or_default();
+            ["initdb", "psql"]
+                .iter()
+                .all(|name| real.with_file_name(name).is_file())
+        },
+        // Root must run the server as another user, who cannot enter root's cache.
+        conda: (!is_root()).then_some("postgresql"),
+        ..Tool::debian("postgres", &["postgresql"])
+    };
+    // Debian keeps the server off PATH.
+    let in_debian = || {
+        let versions = fs::read_dir("/usr/lib/postgresql").ok()?.flatten();
+        tool.find(versions.map(|version| version.path().join("bin/postgres")))
+    };
+    match in_debian() {
+        Some(program) if env::var_os("HASHWOOD_POSTGRES").is_none() => Ok(program),
+        _ => tool.get().or_else(|error| in_debian().ok_or(error)),
+    }
+}
+
+fn is_root() -> bool {
+    command("id").arg("-u").read().is_ok_and(|id| id == "0")
+}
+
 impl Tool {
     /// A program of which any version will do.
     pub const fn debian(program: &'static str, apt: &'static [&'static str]) -> Self {
@@ -205,7 +235,7 @@ pub fn conda_install(package: &str) -> Result<PathBuf> {
 /// Only root installs system packages: anyone else is told the command.
 fn apt_install(packages: &[&str]) -> Result<()> {
     anyhow::ensure!(
-        !on_path("apt-get").is_empty() && command("id").arg("-u").read()? == "0",
+        !on_path("apt-get").is_empty() && is_root(),
         "on Debian or Ubuntu, run `sudo apt-get install {}`",
         packages.join(" ")
     );

@@ -2,10 +2,14 @@
 
 mod cases;
 mod counted;
+#[cfg(unix)]
+mod postgres;
 mod rng;
 
 pub use cases::{Case, read_acvp, read_cases};
 pub use counted::{KeyVector, Signed, lms_vectors, xmss_vectors};
+#[cfg(unix)]
+pub use postgres::Postgres;
 pub use rng::Rng;
 
 use std::io::Write;
