@@ -129,6 +129,10 @@ pub enum Error {
     /// A key or signature file could not be read or written.
     #[error(transparent)]
     KeyFile(#[from] crate::keyfile::Error),
+
+    /// A counted key's store gave no leaf.
+    #[error(transparent)]
+    State(#[from] crate::state::Error),
 }
 
 impl Error {

@@ -202,7 +202,6 @@ impl CountedKey {
         })
     }
 
-    #[allow(dead_code, reason = "for the state store")]
     pub(crate) fn with_share(&self, leaves: Range<u64>, binding: Binding) -> Self {
         Self {
             leaves,
