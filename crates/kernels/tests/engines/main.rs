@@ -1,0 +1,281 @@
+//! Every request of every engine against the naive reference, at every batch length.
+
+mod oracle;
+
+use hashwood_core::engine::{Kind, Runs};
+use hashwood_core::slh::Family;
+use hashwood_core::winternitz::Winternitz;
+use hashwood_core::{Address, Error};
+use hashwood_kernels::{Backend, SharedEngine};
+use hashwood_reference::slh::Adrs;
+use hashwood_testkit::{Rng, say};
+use oracle::{Oracle, Suite, slh_adrs, suites};
+
+/// Past twice the 32 lanes of the widest engine.
+const LONGEST: usize = 67;
+
+struct Case {
+    oracle: Oracle,
+    firsts: Vec<Address>,
+    len: usize,
+    rng: Rng,
+}
+
+impl Case {
+    fn runs(&self) -> Runs<'_> {
+        Runs::new(&self.firsts, self.len)
+    }
+
+    fn addresses(&self) -> Vec<Address> {
+        let run = |first: &Address| {
+            let first = *first;
+            (0..self.len as u32).map(move |i| first.with_index(first.index + i))
+        };
+        self.firsts.iter().flat_map(run).collect()
+    }
+
+    fn nodes(&mut self, each: usize) -> Vec<u8> {
+        self.rng
+            .bytes(self.firsts.len() * self.len * each * self.oracle.n)
+    }
+
+    fn expect(&self, node: impl Fn(usize, Address) -> Vec<u8>) -> Vec<u8> {
+        let addresses = self.addresses().into_iter().enumerate();
+        addresses.flat_map(|(job, at)| node(job, at)).collect()
+    }
+
+    /// Has each engine work on a copy of `input`, whose front must become `expected`.
+    fn check(
+        &self,
+        input: &[u8],
+        expected: &[u8],
+        request: impl Fn(&SharedEngine, &mut [u8]) -> hashwood_core::Result,
+    ) {
+        for backend in Backend::ALL.iter().filter(|backend| backend.is_available()) {
+            let mut nodes = input.to_vec();
+            let done = self
+                .oracle
+                .engine(*backend, |engine| request(engine, &mut nodes));
+            let (name, suite, runs) = (backend.name(), self.oracle.suite, self.firsts.len());
+            assert!(
+                done.is_ok() && nodes[..expected.len()] == *expected,
+                "{name}, {suite:?}, {runs} runs of {}: {done:?}",
+                self.len
+            );
+        }
+    }
+}
+
+fn cases(seed: u64, longest: usize, mut test: impl FnMut(&mut Case)) {
+    let mut rng = Rng::new(seed);
+    for suite in suites() {
+        for count in 0..=longest {
+            let divisors: Vec<_> = (1..=count.max(3)).filter(|d| count % d == 0).collect();
+            let runs = divisors[rng.below(divisors.len() as u64) as usize];
+            let oracle = Oracle::new(suite, &mut rng);
+            test(&mut Case {
+                firsts: (0..runs).map(|_| oracle.address(&mut rng)).collect(),
+                len: count / runs,
+                oracle,
+                rng: Rng::new(rng.next_u64()),
+            });
+        }
+    }
+}
+
+/// The last position, and one up to it for each chain: uniform, or mostly at the extremes.
+fn positions(case: &mut Case) -> (u8, Vec<u8>) {
+    let (count, extreme) = (case.runs().count(), case.rng.below(3) == 0);
+    let long = count % 17 == 3 && !matches!(case.oracle.suite, Suite::Xmss(..));
+    let last = if long {
+        255
+    } else {
+        [1, 3, 7, 15][case.rng.below(4) as usize]
+    };
+    let position = |_| match (extreme, case.rng.below(8)) {
+        (true, 0..4) => 0,
+        (true, 4..7) => last,
+        _ => case.rng.below(u64::from(last) + 1) as u8,
+    };
+    (last, (0..count).map(position).collect())
+}
+
+#[test]
+fn the_engines_of_this_cpu_are_named() {
+    let names = |available| -> Vec<_> {
+        let backends = Backend::ALL
+            .iter()
+            .filter(|b| b.is_available() == available);
+        backends.map(|backend| backend.name()).collect()
+    };
+    let (arch, ran, lacking) = (std::env::consts::ARCH, names(true), names(false));
+    say(&format!(
+        "{arch} engines run: {ran:?}; this CPU lacks: {lacking:?}"
+    ));
+    assert!(ran.contains(&"portable") && ran.contains(&"array"));
+}
+
+#[test]
+fn walk() {
+    cases(1, LONGEST, |case| {
+        let ((last, from), nodes, n) = (positions(case), case.nodes(1), case.oracle.n);
+        let expected = case.expect(|job, at| {
+            case.oracle
+                .chain(at, &nodes[job * n..][..n], from[job], last)
+        });
+        case.check(&nodes, &expected, |e, nodes| {
+            e.walk(case.runs(), &from, last, nodes)
+        });
+    });
+}
+
+#[test]
+fn derive_walk() {
+    cases(2, LONGEST, |case| {
+        let ((_, to), junk, oracle) = (positions(case), case.nodes(1), &case.oracle);
+        let expected = case.expect(|job, at| oracle.chain(at, &oracle.start(at), 0, to[job]));
+        case.check(&junk, &expected, |e, out| {
+            e.derive_walk(&oracle.secret, case.runs(), &to, out)
+        });
+    });
+}
+
+#[test]
+fn leaves() {
+    // At most 16 leaves are hashed side by side. Most keys here are short, to save time.
+    cases(3, 34, |case| {
+        let ots = match case.runs().count() {
+            1 | 3 => Winternitz::new(case.oracle.n, 4),
+            2 | 17 => Winternitz::new(4, 1),
+            _ => Winternitz::new(1 + case.rng.below(3) as usize, 2),
+        };
+        let (junk, oracle) = (case.nodes(1), &case.oracle);
+        let expected = case.expect(|_, leaf| {
+            let key = Address {
+                key_pair: leaf.index,
+                ..leaf
+            };
+            let chains = (0..ots.chains() as u32).map(|chain| key.with_index(chain));
+            let ends = chains.flat_map(|at| oracle.chain(at, &oracle.start(at), 0, ots.last()));
+            oracle.compress(key, &ends.collect::<Vec<_>>())
+        });
+        case.check(&junk, &expected, |e, out| {
+            e.leaves(&oracle.secret, ots, case.runs(), out)
+        });
+    });
+}
+
+#[test]
+fn few_time_leaves_and_keys() {
+    cases(4, LONGEST, |case| {
+        let Suite::Slh(_, naive) = case.oracle.suite else {
+            return;
+        };
+        let junk = case.nodes(1);
+        let (Oracle { seed, secret, .. }, runs) = (&case.oracle, case.runs());
+        let sk = |at: Address| naive.prf(seed, secret, slh_adrs(at, Adrs::FORS_PRF, 0, at.index));
+        let secrets = case.expect(|_, at| sk(at));
+        let leaves =
+            case.expect(|_, at| naive.f(seed, slh_adrs(at, Adrs::FORS_TREE, 0, at.index), &sk(at)));
+        case.check(&junk, &secrets, |e, out| e.secrets(secret, runs, out));
+        case.check(&secrets, &leaves, |e, nodes| e.hash_secrets(runs, nodes));
+        case.check(&junk, &leaves, |e, out| e.secret_leaves(secret, runs, out));
+
+        let key = case.firsts[0].with_index(0);
+        let expected = naive.t(seed, slh_adrs(key, Adrs::FORS_ROOTS, 0, 0), &junk);
+        case.check(secret, &expected, |e, out| {
+            e.compress(Kind::FewTime, &key, &mut |absorb| absorb(&junk), out)
+        });
+    });
+}
+
+#[test]
+fn parents() {
+    cases(5, LONGEST, |case| {
+        let (kind, height) = (
+            case.oracle.kind(&mut case.rng),
+            1 + case.rng.below(25) as u32,
+        );
+        let (pairs, n) = (case.nodes(2), case.oracle.n);
+        let expected = case.expect(|job, at| {
+            case.oracle
+                .parent(kind, height, at, &pairs[2 * job * n..][..2 * n])
+        });
+        case.check(&pairs, &expected, |e, nodes| {
+            e.parents(kind, height, case.runs(), nodes)
+        });
+    });
+}
+
+#[test]
+fn climb() {
+    cases(6, LONGEST, |case| {
+        let (kind, n) = (case.oracle.kind(&mut case.rng), case.oracle.n);
+        let (from, levels) = (case.rng.below(22) as u32, case.rng.below(4) as usize);
+        let (nodes, paths) = (case.nodes(1), case.nodes(levels));
+        let heights = from..from + levels as u32;
+        let expected = case.expect(|job, at| {
+            let path = heights.clone().zip(paths[job * levels * n..].chunks(n));
+            path.fold(nodes[job * n..][..n].to_vec(), |node, (z, sibling)| {
+                let mut pair = [&node[..], sibling];
+                pair.rotate_left(at.index as usize >> z & 1);
+                (case.oracle).parent(
+                    kind,
+                    z + 1,
+                    at.with_index(at.index >> (z + 1)),
+                    &pair.concat(),
+                )
+            })
+        });
+        let leaves = case.addresses();
+        case.check(&nodes, &expected, |e, nodes| {
+            e.climb(kind, heights.clone(), &leaves, nodes, &paths)
+        });
+    });
+}
+
+#[test]
+fn compress() {
+    cases(7, LONGEST, |case| {
+        let (n, key) = (case.oracle.n, case.firsts[0].with_index(0));
+        let ends = case
+            .rng
+            .bytes((1 + case.runs().count() * 130 / LONGEST) * n);
+        let (piece, expected) = (
+            n * (1 + case.rng.below(9) as usize),
+            case.oracle.compress(key, &ends),
+        );
+        case.check(&case.oracle.secret, &expected, |e, out| {
+            e.compress(
+                Kind::OneTime,
+                &key,
+                &mut |absorb| ends.chunks(piece).try_for_each(absorb),
+                out,
+            )
+        });
+    });
+}
+
+#[test]
+fn requests_of_the_wrong_shape_are_refused() {
+    let (seed, at, ots) = ([1; 16], Address::ZERO, Winternitz::new(16, 4));
+    for backend in Backend::ALL.iter().filter(|backend| backend.is_available()) {
+        assert_eq!(
+            backend.slh(Family::Sha2, &[0; 17], |_| Ok(())),
+            Err(Error::Length)
+        );
+        let refusals = backend.slh(Family::Sha2, &seed, |e| {
+            let (runs, nodes) = (Runs::one(&at, 9), &mut [0; 9 * 16]);
+            Ok([
+                e.walk(runs, &[0; 8], 15, nodes),
+                e.walk(runs, &[0; 9], 15, &mut nodes[1..]),
+                e.derive_walk(&seed[1..], runs, &[0; 9], nodes),
+                e.leaves(&seed, ots, runs, &mut nodes[16..]),
+                e.secret_leaves(&seed[1..], runs, nodes),
+                e.parents(Kind::OneTime, 1, runs, nodes),
+                e.climb(Kind::OneTime, 0..2, &[at; 9], nodes, &[0; 9 * 16]),
+            ])
+        });
+        assert_eq!(refusals, Ok([Err(Error::Engine); 7]), "{}", backend.name());
+    }
+}
