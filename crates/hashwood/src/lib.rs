@@ -1,4 +1,5 @@
-//! Fast post-quantum signatures that rest on hash functions alone: SLH-DSA (FIPS 205).
+//! Fast post-quantum signatures that rest on hash functions alone: SLH-DSA (FIPS 205), and LMS,
+//! HSS, XMSS and XMSS^MT (SP 800-208).
 //!
 //! ```
 //! use hashwood::{Algorithm, SigningKey};
@@ -17,6 +18,9 @@
 //! context, a pre-hash and the rest. [`SigningKey::sign_seekable`] and
 //! [`VerifyingKey::verify_reader`] take messages of any size in constant memory. The keys also
 //! implement the traits of the [`signature`] crate.
+//!
+//! The SP 800-208 schemes must count their signatures, and have types of their own: start at
+//! [`CountedSigner`].
 #![forbid(unsafe_code)]
 
 mod algorithm;
@@ -43,7 +47,7 @@ mod verifying_key;
 
 pub use algorithm::{Algorithm, Standing};
 pub use audit::{Audit, Reuse};
-pub use counted::CountedKey;
+pub use counted::{CountedKey, CountedSigner};
 pub use engine::Engine;
 pub use error::{Error, Result};
 pub use options::Options;

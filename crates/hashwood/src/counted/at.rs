@@ -31,7 +31,6 @@ const TRY_BYTES: u64 = 64;
 /// A message, and whether threads can share it.
 pub(super) enum Input<'a> {
     Bytes(&'a [u8]),
-    #[allow(dead_code, reason = "for the signer")]
     Stream(&'a mut dyn Message),
 }
 

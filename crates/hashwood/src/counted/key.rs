@@ -17,8 +17,8 @@ use crate::{Algorithm, Error, Options, Result, VerifyingKey};
 
 /// The private key of an algorithm whose signatures must be counted: LMS, HSS, XMSS or XMSS^MT.
 ///
-/// One leaf used twice gives such a key away, so it cannot sign by itself: a `CountedSigner` joins
-/// it to the store that counts. It is zeroized when dropped, and `Debug` shows no secret.
+/// One leaf used twice gives such a key away, so it cannot sign by itself: a
+/// [`CountedSigner`](crate::CountedSigner) joins it to the store that counts. It is zeroized when dropped, and `Debug` shows no secret.
 #[derive(Clone)]
 pub struct CountedKey {
     algorithm: Algorithm,

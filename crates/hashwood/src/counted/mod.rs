@@ -3,6 +3,7 @@
 mod at;
 pub(crate) mod cache;
 mod key;
+mod signer;
 mod trees;
 
 use hashwood_core::{Message, lms, xmss};
@@ -11,6 +12,7 @@ use crate::memory::{BATCH, with_scratch};
 use crate::{Error, Options, Result};
 pub use at::CountedAt;
 pub use key::CountedKey;
+pub use signer::CountedSigner;
 
 /// `key` is in the HSS form. With one level, it takes a bare LMS signature too.
 pub(crate) fn verify_hss(

@@ -43,12 +43,10 @@ impl Reservation {
         }
     }
 
-    #[allow(dead_code, reason = "for the signer")]
     pub(crate) fn take(&mut self) -> Option<u64> {
         self.leaves.next()
     }
 
-    #[allow(dead_code, reason = "for the signer")]
     pub(crate) fn left(&self) -> u64 {
         self.leaves.end - self.leaves.start
     }
