@@ -38,7 +38,8 @@ fn quick(store: &Store) -> Store {
 
 /// The key, with five leaves used.
 fn set_up(seeded: &CountedKey) -> (Machine, Store) {
-    let machine = Machine::new();
+    // Thousands of cases, so in memory where there is such a folder.
+    let machine = TempDir::new_in("/dev/shm").map_or_else(|_| Machine::new(), Machine);
     let store = quick(&machine.store("k"));
     let key = store.create(seeded.clone()).unwrap();
     store.skip(&key, 5).unwrap();
