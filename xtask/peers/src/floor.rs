@@ -6,6 +6,7 @@
 use hashwood::Engine;
 use hashwood::hazmat::{self, Kernel, Primitive};
 use hashwood_reference::slh::{Family, Params};
+use hashwood_reference::{lms, xmss};
 
 use crate::race::{MESSAGE_LEN, Operation};
 use crate::timer::{self, Timer};
@@ -127,5 +128,60 @@ pub fn slh_dsa(name: &str, operation: Operation) -> Vec<Work> {
         Work(narrow, f_shape, f),
         Work(wide, Shape::Parallel, h),
         Work(wide, Shape::Serial, serial),
+    ]
+}
+
+/// The work of RFC 8554 with SHA-256, for keygen and verification.
+pub fn lms(name: &str, operation: Operation) -> Vec<Work> {
+    let set = lms::named(name).expect("a standard set")[0];
+    assert_eq!(set.family, lms::Family::Sha256);
+    // Every input starts with I, a 32-bit number and a 16-bit one. A chain's step is one block.
+    let hash = |len: usize| blocks(Primitive::Sha256, 22 + len);
+    let leaf = hash(set.p() as usize * set.n) + hash(set.n);
+    let interior = hash(2 * set.n);
+    let [h, p, chain] = [set.h, set.p(), (1 << set.w) - 1].map(f64::from);
+    let (parallel, serial) = if operation == Operation::Keygen {
+        // One more hash derives the start of each chain.
+        (
+            h.exp2() * (p * (chain + 1.0) + leaf) + (h.exp2() - 1.0) * interior,
+            0.0,
+        )
+    } else {
+        (
+            p * chain / 2.0,
+            hash(set.n + MESSAGE_LEN) + leaf + h * interior,
+        )
+    };
+    sha256(parallel, serial)
+}
+
+/// The work of RFC 8391 with SHA-256 and n = 32, for keygen and verification. The first block of
+/// PRF and of PRF_keygen, which holds the key, is hashed once, and not counted.
+pub fn xmss(name: &str, operation: Operation) -> Vec<Work> {
+    let set = xmss::Params::named(name).expect("a standard set");
+    assert_eq!((set.family, set.n, set.d), (xmss::Family::Sha256, 32, 1));
+    let hash = |values: usize| blocks(Primitive::Sha256, values * set.n);
+    let (prf, prf_keygen) = (hash(1), hash(2));
+    let (step, masks, node) = (2.0 * prf + hash(3), 3.0 * prf, hash(4));
+    let [h, len, chain] = [set.h, set.len(), xmss::W - 1].map(f64::from);
+    let l_tree = (len - 1.0) * (masks + node);
+    let (parallel, serial) = if operation == Operation::Keygen {
+        let leaf = len * (prf_keygen + chain * step) + l_tree;
+        (h.exp2() * leaf + (h.exp2() - 1.0) * (masks + node), 0.0)
+    } else {
+        // The masks of the path do not wait for its nodes.
+        let digest = blocks(Primitive::Sha256, 4 * set.n + MESSAGE_LEN);
+        (
+            len * chain / 2.0 * step + l_tree + h * masks,
+            digest + h * node,
+        )
+    };
+    sha256(parallel, serial)
+}
+
+fn sha256(parallel: f64, serial: f64) -> Vec<Work> {
+    vec![
+        Work(Primitive::Sha256, Shape::Parallel, parallel),
+        Work(Primitive::Sha256, Shape::Serial, serial),
     ]
 }

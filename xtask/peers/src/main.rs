@@ -10,6 +10,7 @@ mod pqcrypto;
 mod race;
 mod report;
 mod rows;
+mod rustcrypto;
 mod timer;
 
 use anyhow::{Result, ensure};

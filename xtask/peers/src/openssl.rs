@@ -9,7 +9,7 @@ use std::ptr::{null, null_mut};
 use anyhow::{Result, ensure};
 use hashwood::SigningKey;
 
-use crate::contender::{Contender, Peer};
+use crate::contender::{Contender, Key, Peer};
 
 pub const OPENSSL: Peer = Peer {
     name: "openssl",
@@ -74,8 +74,9 @@ struct OpenSsl {
     signature_len: usize,
 }
 
-fn open(key: &SigningKey) -> Result<Box<dyn Contender>> {
-    let algorithm = key.algorithm();
+fn open(key: &Key) -> Result<Box<dyn Contender>> {
+    let algorithm = key.algorithm;
+    let key = SigningKey::from_seed(algorithm, &key.seed)?;
     let (name, bytes) = (CString::new(algorithm.to_string())?, key.to_bytes());
     // SAFETY: `name` and `bytes` outlive the calls, which copy them. Null stands for the default
     // library, query and parameters, and every object is checked for null before it is used.

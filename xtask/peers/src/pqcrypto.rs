@@ -5,10 +5,10 @@
 use std::hint::black_box;
 
 use anyhow::{Result, bail};
-use hashwood::{Algorithm, SigningKey};
+use hashwood::Algorithm;
 use pqcrypto_traits::sign::{DetachedSignature, VerificationError};
 
-use crate::contender::{Contender, Peer};
+use crate::contender::{Contender, Key, Peer};
 
 pub const PQCRYPTO: Peer = Peer {
     name: "pqcrypto",
@@ -23,7 +23,7 @@ struct Set<Public, Secret, Signature> {
     verify: fn(&Signature, &[u8], &Public) -> Result<(), VerificationError>,
 }
 
-fn open(key: &SigningKey) -> Result<Box<dyn Contender>> {
+fn open(key: &Key) -> Result<Box<dyn Contender>> {
     macro_rules! set {
         ($module:ident) => {{
             use pqcrypto_sphincsplus::$module::{
@@ -37,7 +37,7 @@ fn open(key: &SigningKey) -> Result<Box<dyn Contender>> {
             })
         }};
     }
-    Ok(match key.algorithm() {
+    Ok(match key.algorithm {
         set if set == Algorithm::SLH_DSA_SHA2_128S => set!(sphincssha2128ssimple),
         set if set == Algorithm::SLH_DSA_SHA2_128F => set!(sphincssha2128fsimple),
         set if set == Algorithm::SLH_DSA_SHA2_256S => set!(sphincssha2256ssimple),

@@ -4,9 +4,8 @@ use std::hint::black_box;
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
-use hashwood::SigningKey;
 
-use crate::contender::{Contender, Hashwood, Peer};
+use crate::contender::{Contender, Hashwood, Key, Peer};
 use crate::rows::Row;
 use crate::timer::{self, Timer};
 
@@ -44,7 +43,7 @@ fn message(number: usize) -> [u8; MESSAGE_LEN] {
 }
 
 impl Race {
-    /// A race for each of `operations`, once every contender has shown that it does the real work.
+    /// A race for each of `operations` that the row has, once every contender has shown that it does the real work.
     pub fn prepare(
         row: &'static Row,
         peers: &[Peer],
@@ -59,12 +58,12 @@ impl Race {
         let sign_all = |signer: &dyn Contender| -> Vec<_> {
             (0..count).map(|i| signer.sign(&message(i))).collect()
         };
-        let key = SigningKey::generate(row.name.parse()?)?;
-        let ours = sign_all(&Hashwood::new(&key, 0));
+        let key = Key::random(row.name.parse()?)?;
+        let ours = sign_all(&Hashwood::new(&key, 0)?);
 
         let mut entries = vec![Entry::checked(
             HASHWOOD,
-            Box::new(Hashwood::new(&key, 1)),
+            Box::new(Hashwood::new(&key, 1)?),
             ours.clone(),
         )?];
         for peer in peers {
@@ -76,7 +75,7 @@ impl Race {
             };
             entries.push(Entry::checked(peer.name, contender, signatures)?);
         }
-        let pair = Entry::checked(TWO_THREADS, Box::new(Hashwood::new(&key, 2)), ours)?;
+        let pair = Entry::checked(TWO_THREADS, Box::new(Hashwood::new(&key, 2)?), ours)?;
 
         let race = |&operation: &Operation| {
             let shared = row.two_threads.is_some() && operation == Operation::Sign;
@@ -90,7 +89,10 @@ impl Race {
                 timers,
             }
         };
-        Ok(operations.iter().map(race).collect())
+        let raced = operations
+            .iter()
+            .filter(|operation| row.operations.contains(operation));
+        Ok(raced.map(race).collect())
     }
 
     pub fn round(&mut self) {

@@ -127,7 +127,7 @@ impl Report {
             ]);
             line += &format!(" | {}{} {ratio:5.2}×", peer.name, time(theirs));
             if let (0, Some(column)) = (i, self.column) {
-                let target = row.targets[column as usize][race.operation as usize];
+                let target = row.target(column, race.operation);
                 figures.push((format!("{}_target", peer.name), target));
                 line += &format!(" {}", self.verdict(ratio, target));
             }
