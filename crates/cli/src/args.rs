@@ -20,6 +20,8 @@ Exit codes:
   0  done
   1  a signature is not valid
   2  wrong usage, or a file that can't be read or written
+  3  the key may not sign: it is spent, or its state is missing, damaged or rolled back
+  4  `key audit` found a leaf that was used twice
 
 Environment:
   HASHWOOD_ENGINE  the hash engine to use in place of the fastest";
@@ -90,7 +92,19 @@ impl Mode {
         mut options: Options,
         algorithm: Algorithm,
         console: &mut Console,
-    ) -> Options {
+    ) -> Result<Options> {
+        if algorithm.is_counted() {
+            let given = [
+                ("--context", self.context.is_some()),
+                ("--prehash", self.prehash.is_some()),
+            ];
+            if let Some((flag, _)) = given.into_iter().find(|(_, given)| *given) {
+                return Err(Failure::new(format_args!(
+                    "{flag} is for SLH-DSA: {algorithm} has no such mode"
+                ))
+                .next("leave it out"));
+            }
+        }
         if let Some(context) = &self.context {
             options = options.context(context.as_encoded_bytes());
         }
@@ -105,7 +119,7 @@ impl Mode {
             }
             options = options.pre_hash(hash);
         }
-        options
+        Ok(options)
     }
 }
 

@@ -21,6 +21,7 @@ pub struct Console {
     stdout_taken: bool,
     stdout_error: Option<io::Error>,
     fields: Map<String, Value>,
+    files: Vec<Value>,
     warnings: Vec<String>,
     /// The first failure with the highest exit code.
     worst: Option<Failure>,
@@ -96,8 +97,26 @@ impl Console {
                 entry["error"] = failure.to_string().into();
             }
         }
-        if let Value::Array(files) = self.fields.entry("files").or_insert(json!([])) {
-            files.push(entry);
+        self.files.push(entry);
+    }
+
+    /// Reports on a file that was not tried, because of a `failure` that is reported once for all.
+    pub fn file_left_out(&mut self, file: &Path, failure: &Failure) {
+        self.say(format_args!("FAILED  {}", text::name(file)));
+        self.files.push(json!({
+            "file": text::name(file),
+            "signature": null,
+            "ok": false,
+            "exit_code": exit_code(Some(failure)),
+            "error": failure.to_string(),
+        }));
+    }
+
+    /// Adds the keys of `object` to the file that was reported last.
+    pub fn record_for_file(&mut self, object: Value) {
+        if let (Some(Value::Object(entry)), Value::Object(fields)) = (self.files.last_mut(), object)
+        {
+            entry.extend(fields);
         }
     }
 
@@ -153,6 +172,9 @@ impl Console {
     pub fn finish(mut self) -> ExitCode {
         if self.json {
             let mut object = Value::Object(std::mem::take(&mut self.fields));
+            if !self.files.is_empty() {
+                object["files"] = std::mem::take(&mut self.files).into();
+            }
             object["schema"] = SCHEMA.into();
             object["ok"] = self.worst.is_none().into();
             object["exit_code"] = exit_code(self.worst.as_ref()).into();

@@ -9,14 +9,16 @@ use crate::text;
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
 /// The exit codes. A run with several failures exits with the highest.
-///
-/// Code 3 is kept for a counted key that may not sign.
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Status {
     /// The signature is not valid.
     Invalid = 1,
     /// Wrong usage, or a file that can't be read or written.
     Unusable = 2,
+    /// The key is spent, or its state is missing, damaged or rolled back.
+    MayNotSign = 3,
+    /// An audit found a leaf that was used twice.
+    Reused = 4,
 }
 
 /// Reads as "file: cause; next step".

@@ -4,21 +4,22 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use hashwood::keyfile::{self, Error, Format, Hints, KeyFile, Kind};
-use hashwood::{Algorithm, Options, SigningKey};
+use hashwood::{Algorithm, CountedKey, Options, SigningKey};
 use serde_json::{Value, json};
 use zeroize::Zeroizing;
 
 use crate::failure::{Failure, Result};
 use crate::files::{self, Inputs};
 use crate::passphrase::{self, Passphrase};
-use crate::text;
+use crate::{counted, text};
 
 /// What it takes to open a key file.
 #[derive(Args)]
 pub struct KeyOptions {
-    /// The algorithm of a raw or hex key; any other key must match it
+    /// The algorithm of a raw or hex key; any other key must match it. LMS-… or HSS-… picks the
+    /// form of a one-level key
     #[arg(long, value_name = "NAME")]
-    alg: Option<Algorithm>,
+    pub alg: Option<Algorithm>,
     /// Open an encrypted key with the first line of this file, and don't ask
     #[arg(long, value_name = "FILE")]
     pub passphrase_file: Option<PathBuf>,
@@ -103,9 +104,34 @@ impl Key {
     }
 
     pub fn signing_key(&self) -> Result<SigningKey> {
-        self.file.signing_key().map_err(|error| {
-            Failure::file(&self.path, error).next("give the private key of the pair")
-        })
+        self.file
+            .signing_key()
+            .map_err(|error| self.not_private(&error))
+    }
+
+    pub fn is_counted(&self) -> bool {
+        self.file.algorithm().is_counted()
+    }
+
+    /// For the commands that are about leaves.
+    pub fn check_counted(&self) -> Result<()> {
+        if self.is_counted() {
+            return Ok(());
+        }
+        let algorithm = self.file.algorithm();
+        let cause = format_args!("{algorithm} is stateless, so it has no leaves to count");
+        Err(Failure::file(&self.path, cause).next("this command is for LMS, HSS and XMSS keys"))
+    }
+
+    pub fn counted_key(&self) -> Result<CountedKey> {
+        self.check_counted()?;
+        self.file
+            .counted_key()
+            .map_err(|error| self.not_private(&error))
+    }
+
+    fn not_private(&self, error: &Error) -> Failure {
+        Failure::file(&self.path, error).next("give the private key of the pair")
     }
 
     /// Whether only `--alg` says what the key is.
@@ -115,7 +141,9 @@ impl Key {
 
     /// Checks that the two halves of a private key belong together, and that a public key is one.
     pub fn validated(self, options: &Options) -> Result<Self> {
-        if self.is_private() {
+        if self.is_counted() {
+            // Its file is authenticated, and its tree could take hours.
+        } else if self.is_private() {
             let result = self.signing_key()?.validate_with(options);
             result.map_err(|error| self.explain(error))?;
         } else if self.is_bare() {
@@ -159,6 +187,8 @@ impl Key {
                 .next("if that is right, the key is damaged: restore it from a backup")
             }
             hashwood::Error::DamagedKey => failure.next("restore it from a backup"),
+            hashwood::Error::State(error) => counted::explain(&self.path, &error),
+            hashwood::Error::TooManyTries { .. } => Failure::new(error).next("lower --rapid"),
             hashwood::Error::WrongPreHash { .. } => failure.next("leave out --prehash"),
             _ => failure,
         }
@@ -169,8 +199,12 @@ impl Key {
         format: Format,
         passphrase: Option<&Passphrase>,
     ) -> Result<Zeroizing<Vec<u8>>> {
-        keyfile::encode_private(&self.signing_key()?, format, passphrase.map(|p| &p[..]))
-            .map_err(|error| explain(&self.path, error))
+        let passphrase = passphrase.map(|passphrase| &passphrase[..]);
+        let file = match self.is_counted() {
+            true => keyfile::encode_counted(&self.counted_key()?, passphrase),
+            false => keyfile::encode_private(&self.signing_key()?, format, passphrase),
+        };
+        file.map_err(|error| explain(&self.path, error))
     }
 
     pub fn encode_public(&self, format: Format) -> Result<Vec<u8>> {
@@ -192,6 +226,7 @@ fn explain(path: &Path, error: Error) -> Failure {
     match error {
         Error::AlgorithmNeeded => failure.next("name it with --alg"),
         Error::AlgorithmMismatch { .. } => failure.next("leave out --alg, or give another key"),
+        Error::Newer { .. } => failure.next("upgrade hashwood"),
         Error::Ambiguous { .. } => failure.next("put the one key in a file of its own"),
         Error::Empty | Error::WrongKind { .. } | Error::Malformed { .. } => {
             failure.next("check that it is the right file")

@@ -3,6 +3,8 @@
 mod args;
 mod commands;
 mod console;
+mod count;
+mod counted;
 mod failure;
 mod files;
 mod keys;

@@ -77,6 +77,9 @@ impl Shared {
         let mut slot = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
         slot.take_if(|(shown, _)| *shown != stage);
         let (_, bar) = slot.get_or_insert_with(|| (stage, self.new_bar(stage, done, total)));
+        if let Some(total) = total {
+            bar.set_length(total);
+        }
         bar.set_position(done);
     }
 

@@ -1,10 +1,11 @@
 use std::hint::black_box;
 use std::num::NonZero;
+use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use hashwood::{Algorithm, Options, Signature, SigningKey, VerifyingKey, hazmat};
+use hashwood::{Algorithm, CountedKey, Options, Signature, SigningKey, VerifyingKey, hazmat};
 use serde_json::json;
 
 use crate::args::{self, Global};
@@ -20,6 +21,12 @@ Examples:
 
 /// No new round starts that would end after this.
 const BUDGET: Duration = Duration::from_millis(2500);
+/// A key is refused once its trees look like taking longer than this.
+const MAX_TREE_TIME: Duration = Duration::from_secs(60);
+/// How long trees are watched before their pace is believed.
+const MIN_SAMPLE: Duration = Duration::from_secs(1);
+/// The signatures that are timed with each counted key. Every tree has more leaves.
+const LEAVES_PER_KEY: u64 = 8;
 const MAX_ROUNDS: usize = 128;
 /// Each signature is verified this often at the end, beside once when it is new.
 const VERIFY_PASSES: usize = 4;
@@ -41,8 +48,7 @@ impl Bench {
             count => usize::from(count),
         };
         let options = Options::new().engine(engine).threads(threads);
-        let times = measure(self.alg, &options, &Progress::start("timing", console))
-            .map_err(Failure::new)?;
+        let times = measure_within_limit(self.alg, options, &Progress::start("timing", console))?;
 
         console.say_row("Algorithm", self.alg);
         console.say_row("Engine", engine);
@@ -129,8 +135,48 @@ impl Times {
             self.sign
                 .time(|| hazmat::sign_unchecked(&key, &message, options))
         }?;
+        self.keep(key.verifying_key(), message, signature, options)
+    }
+
+    /// Signs with a new key whose trees are in memory, as they are in a warm cache.
+    fn sample_counted(
+        &mut self,
+        alg: Algorithm,
+        options: &Options,
+        watch: &Watch,
+    ) -> hashwood::Result<()> {
+        let watched = watch.pace(options);
+        let key = self
+            .keygen
+            .time(|| CountedKey::generate_with(alg, &watched))?;
+        let public = key.verifying_key();
+        let mut message = public.fingerprint();
+        let mut signer = hazmat::CountedAt::new(key, None);
+        // This one builds the lower trees.
+        signer.sign(0, &message, &watch.pace(options), false)?;
+        for leaf in 1..=LEAVES_PER_KEY {
+            message[0] = message[0].wrapping_add(1);
+            let checked = leaf % 2 == 0;
+            let fastest = if checked {
+                &mut self.checked_sign
+            } else {
+                &mut self.sign
+            };
+            let signature = fastest.time(|| signer.sign(leaf, &message, options, checked))?;
+            self.keep(public.clone(), message, signature, options)?;
+        }
+        Ok(())
+    }
+
+    fn keep(
+        &mut self,
+        key: VerifyingKey,
+        message: [u8; 32],
+        signature: Signature,
+        options: &Options,
+    ) -> hashwood::Result<()> {
         let mut signed = Signed {
-            key: key.verifying_key(),
+            key,
             message,
             signature,
             verify: Fastest::default(),
@@ -141,15 +187,75 @@ impl Times {
     }
 }
 
+enum Event {
+    Progress(Duration, Duration),
+    TooSlow(Duration),
+    Done(hashwood::Result<Times>),
+}
+
+/// The measuring thread's line to the one that may give up on it.
+struct Watch(Sender<Event>);
+
+impl Watch {
+    fn send(&self, event: Event) {
+        // No one listens once the measurement is given up.
+        let _ = self.0.send(event);
+    }
+
+    /// `options`, which report how long the trees that start now will take.
+    fn pace(&self, options: &Options) -> Options {
+        let (watch, start) = (Self(self.0.clone()), Instant::now());
+        options.clone().progress(move |done, total| {
+            let spent = start.elapsed();
+            if spent >= MIN_SAMPLE && done > 0 {
+                let whole = spent.mul_f64(total as f64 / done as f64);
+                watch.send(match whole > MAX_TREE_TIME {
+                    true => Event::TooSlow(whole),
+                    false => Event::Progress(spent, whole),
+                });
+            }
+        })
+    }
+}
+
+/// Tree work can't be cancelled, so it runs on a thread that the program's exit ends.
+fn measure_within_limit(alg: Algorithm, options: Options, progress: &Progress) -> Result<Times> {
+    let (sender, events) = mpsc::channel();
+    let watch = Watch(sender);
+    let work = move || watch.send(Event::Done(measure(alg, &options, &watch)));
+    (thread::Builder::new().spawn(work))
+        .map_err(|error| Failure::new(format_args!("can't start a thread: {error}")))?;
+    for event in events {
+        match event {
+            Event::Progress(spent, whole) => {
+                progress.set(spent.as_millis() as u64, whole.as_millis() as u64)
+            }
+            Event::Done(times) => return times.map_err(Failure::new),
+            Event::TooSlow(whole) => {
+                let (whole, limit) = (whole.as_secs(), MAX_TREE_TIME.as_secs());
+                let cause = format_args!(
+                    "the trees of {alg} would take about {whole} s, and the limit is {limit}"
+                );
+                return Err(Failure::new(cause).next("add --threads 0, or time a lower tree: keygen doubles with each level, and the rest hardly changes"));
+            }
+        }
+    }
+    Err(Failure::new("the measurement ended without a result"))
+}
+
 /// The operations take turns, so that a busy spell of the machine can't spoil all runs of one.
-fn measure(alg: Algorithm, options: &Options, progress: &Progress) -> hashwood::Result<Times> {
+fn measure(alg: Algorithm, options: &Options, watch: &Watch) -> hashwood::Result<Times> {
     let mut times = Times::default();
     let start = Instant::now();
     for round in 1..=MAX_ROUNDS {
-        times.sample(alg, false, options)?;
-        times.sample(alg, true, options)?;
+        if alg.is_counted() {
+            times.sample_counted(alg, options, watch)?;
+        } else {
+            times.sample(alg, false, options)?;
+            times.sample(alg, true, options)?;
+        }
         let spent = start.elapsed();
-        progress.set(spent.as_millis() as u64, BUDGET.as_millis() as u64);
+        watch.send(Event::Progress(spent, BUDGET));
         if spent + spent.div_f64(round as f64) > BUDGET {
             break;
         }

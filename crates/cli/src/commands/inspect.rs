@@ -2,12 +2,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 use hashwood::Algorithm;
-use hashwood::keyfile;
+use hashwood::keyfile::{self, Companion};
 use serde_json::json;
 
 use super::algs;
 use crate::args::Global;
 use crate::console::Console;
+use crate::counted::{self, StateOption};
 use crate::failure::Result;
 use crate::keys::{Key, KeyOptions};
 use crate::{files, text};
@@ -18,10 +19,12 @@ Examples:
   hashwood inspect --json signer.crt
   hashwood inspect --alg SLH-DSA-SHA2-128s key.hex";
 
-/// Say what a key, certificate or signature is
+/// Say what a key, certificate or signature is, and what is left of a stateful key
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Inspect {
+    #[command(flatten)]
+    state: StateOption,
     #[command(flatten)]
     key_options: KeyOptions,
     /// The file, - for standard input
@@ -34,7 +37,19 @@ impl Inspect {
         let options = global.options(console)?;
         self.key_options.inputs(&self.file)?;
         console.record(json!({ "file": text::name(&self.file) }));
+        // A cache is far larger than a key may be.
+        let head = files::has_place(&self.file).then(|| files::read_head(&self.file));
+        if let Some(Ok(Some(head))) = head
+            && let Some(companion) = Companion::of(&head)
+        {
+            describe_companion(companion, console);
+            return Ok(());
+        }
         let bytes = files::read_small(&self.file, "key, certificate or signature")?;
+        if let Some(companion) = Companion::of(&bytes) {
+            describe_companion(companion, console);
+            return Ok(());
+        }
         if self.key_options.is_locked(&bytes) {
             console.say_row("Kind", "private key, encrypted");
             console.say_row("Algorithm", "unknown without --passphrase-file");
@@ -42,17 +57,56 @@ impl Inspect {
             return Ok(());
         }
         match self.key_options.open(&self.file, &bytes) {
-            Ok(key) => describe_key(&key.validated(&options)?, console),
-            Err(failure) => match algorithms_with_signature(&bytes) {
-                names if names.is_empty() => return Err(failure),
-                names => {
-                    console.say_row("Kind", "signature, to judge by its length");
-                    console.say_row("Algorithm", names.join(" or "));
-                    console.record(
-                        json!({ "kind": "signature", "algorithm": null, "candidates": names }),
-                    );
+            Ok(key) => {
+                self.state.check_for(key.file.algorithm())?;
+                let key = key.validated(&options)?;
+                describe_key(&key, console);
+                if key.is_counted() && key.is_private() {
+                    self.describe_count(&key, console)?;
                 }
+            }
+            Err(failure) => match &keyfile::signature_algorithms(&bytes)[..] {
+                [] => return Err(failure),
+                candidates => describe_signature(candidates, console),
             },
+        }
+        Ok(())
+    }
+
+    /// A key that may not sign is described all the same: that is when one needs to know.
+    fn describe_count(&self, key: &Key, console: &mut Console) -> Result<()> {
+        let counted = key.counted_key()?;
+        let leaves = counted.leaves();
+        let total = leaves.end - leaves.start;
+        console.say_row(
+            "Leaves",
+            format_args!("{} ({total} in all)", counted::span(&leaves)),
+        );
+        console.say_row("Store", counted::store_name(&counted));
+        console.record(counted::share(&counted));
+        let status = self.state.store_of(&counted, &key.path).and_then(|store| {
+            (store.status(&counted)).map_err(|error| counted::explain(&key.path, &error))
+        });
+        match status {
+            Ok(status) => {
+                let (next, remaining) = (status.next(), status.remaining());
+                match remaining {
+                    0 => console.say_row("Remaining", "0: the key is spent"),
+                    _ => {
+                        console.say_row("Remaining", format_args!("{remaining}, from leaf {next}"))
+                    }
+                }
+                console.record(
+                    json!({ "remaining": remaining, "next_leaf": next, "state_error": null }),
+                );
+            }
+            Err(failure) => {
+                console.say_row("Remaining", "unknown");
+                let error = failure.to_string();
+                console
+                    .record(json!({ "remaining": null, "next_leaf": null, "state_error": error }));
+                console.warn(failure);
+            }
         }
         Ok(())
     }
@@ -66,13 +120,19 @@ fn describe_key(key: &Key, console: &mut Console) {
     console.say_row("Kind", format_args!("{kind}{note}"));
     console.say_row("Format", &format);
     console.say_row("Algorithm", algorithm);
-    console.say_row("Standing", algorithm.standing());
-    console.say_row("Category", algorithm.security_category());
-    let (len, budget) = (algorithm.signature_len(), algorithm.signature_budget_log2());
     console.say_row(
-        "Signatures",
-        format_args!("up to 2^{budget}, of {len} bytes"),
+        "Standing",
+        format_args!("{} ({})", algorithm.standing(), algorithm.source()),
     );
+    console.say_row("Category", algorithm.security_category());
+    let len = algorithm.signature_len();
+    let signatures = match algs::budget_log2(algorithm) {
+        Some(budget) => format!("up to 2^{budget}, of {len} bytes"),
+        None => {
+            "their number and size depend on the lower levels, which this file does not name".into()
+        }
+    };
+    console.say_row("Signatures", signatures);
     console.say_row(
         "Fingerprint",
         hex::encode(key.file.verifying_key().fingerprint()),
@@ -94,15 +154,25 @@ fn describe_key(key: &Key, console: &mut Console) {
     }
 }
 
-/// A raw signature names no algorithm, so only its length can tell.
-fn algorithms_with_signature(bytes: &[u8]) -> Vec<String> {
-    Algorithm::all()
-        .filter(|a| !a.is_counted())
-        .filter(|algorithm| algorithm.pre_hash().is_none())
-        .filter(|&algorithm| {
-            keyfile::signature(bytes, algorithm)
-                .is_ok_and(|signature| signature.as_bytes().len() == algorithm.signature_len())
-        })
-        .map(|algorithm| algorithm.to_string())
-        .collect()
+fn describe_signature(candidates: &[Algorithm], console: &mut Console) {
+    let names: Vec<_> = candidates.iter().map(Algorithm::to_string).collect();
+    console.say_row("Kind", "signature, to judge by its length");
+    console.say_row("Algorithm", names.join(" or "));
+    console.record(json!({ "kind": "signature", "algorithm": null, "candidates": names }));
+}
+
+fn describe_companion(companion: Companion, console: &mut Console) {
+    let (kind, advice) = match companion {
+        Companion::Cache => (
+            "cache",
+            "tree nodes, which signing rebuilds if they are lost",
+        ),
+        _ => (
+            "state",
+            "its count: never edit, copy or restore it, and inspect the key to read it",
+        ),
+    };
+    console.say_row("Kind", format_args!("{kind} of a stateful key"));
+    console.say_row("Holds", advice);
+    console.record(json!({ "kind": kind, "algorithm": null }));
 }

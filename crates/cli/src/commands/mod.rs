@@ -22,7 +22,7 @@ pub enum Command {
     Verify(verify::Verify),
     Inspect(inspect::Inspect),
     Algs(algs::Algs),
-    /// Derive a public key, change a key's format or change its passphrase
+    /// Convert a key or change its passphrase; split, skip or audit a stateful key
     #[command(subcommand, after_help = key::EXAMPLES)]
     Key(key::Command),
     Bench(bench::Bench),

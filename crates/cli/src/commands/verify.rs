@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use hashwood::{Error, Options, keyfile};
+use hashwood::{Error, Options, Signature, keyfile};
 
 use crate::args::{Global, Mode};
 use crate::console::Console;
@@ -59,7 +59,7 @@ impl Verify {
                 text::name(&self.public)
             ));
         }
-        let options = self.mode.apply(options, key.file.algorithm(), console);
+        let options = self.mode.apply(options, key.file.algorithm(), console)?;
         // Whatever a skipped file holds, it is checked as the other one's signature.
         let signed = files::signed_files(&self.files, |_| true);
         console.skipped(&self.files, &signed);
@@ -93,17 +93,7 @@ fn verify(
     let signature = keyfile::signature(&bytes, key.file.algorithm())
         .map_err(|error| Failure::file(sig, error).next("name the signature with --sig"))?;
 
-    let public = key.file.verifying_key();
-    let progress = Progress::start(&text::name(file), console);
-    let result = match message.open()? {
-        Source::Memory(bytes) => public.verify_with(&bytes, &signature, options),
-        Source::File { file, len } => {
-            public.verify_reader(progress.watch_reader(file, Some(len)), &signature, options)
-        }
-        Source::Stream(pipe) => {
-            public.verify_reader(progress.watch_reader(pipe, None), &signature, options)
-        }
-    };
+    let result = check(key, &message, &signature, options, console)?;
     result.map_err(|error| match error {
         Error::SignatureLength { .. } => Failure::file(sig, error)
             .next("it is damaged, or was made with another algorithm")
@@ -112,9 +102,33 @@ fn verify(
             file,
             format_args!("the signature {} is not valid", text::name(sig)),
         )
-        .next("if the key, --context and --prehash are the signer's, don't trust the file")
+        .next(match key.is_counted() {
+            true => "if the key is the signer's, don't trust the file",
+            false => "if the key, --context and --prehash are the signer's, don't trust the file",
+        })
         .with_status(Status::Invalid),
         Error::WrongPreHash { .. } => key.explain(error),
         _ => message.explain(error),
+    })
+}
+
+/// The library's verdict on `signature`, once the message has been opened.
+pub fn check(
+    key: &Key,
+    message: &Message,
+    signature: &Signature,
+    options: &Options,
+    console: &Console,
+) -> Result<hashwood::Result<()>> {
+    let public = key.file.verifying_key();
+    let progress = Progress::start(&text::name(message.path()), console);
+    Ok(match message.open()? {
+        Source::Memory(bytes) => public.verify_with(&bytes, signature, options),
+        Source::File { file, len } => {
+            public.verify_reader(progress.watch_reader(file, Some(len)), signature, options)
+        }
+        Source::Stream(pipe) => {
+            public.verify_reader(progress.watch_reader(pipe, None), signature, options)
+        }
     })
 }

@@ -83,7 +83,7 @@ pub fn read_small(path: &Path, what: &str) -> Result<Zeroizing<Vec<u8>>> {
 }
 
 /// As much of the start of a file as could be a key, or `None` if there is no such file.
-pub(super) fn read_head(path: &Path) -> io::Result<Option<Zeroizing<Vec<u8>>>> {
+pub fn read_head(path: &Path) -> io::Result<Option<Zeroizing<Vec<u8>>>> {
     match File::open(path) {
         Ok(file) => keyfile::read(file.take(keyfile::MAX_LEN as u64))
             .map(Some)

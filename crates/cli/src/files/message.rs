@@ -11,7 +11,10 @@ use crate::failure::{Failure, Result};
 const SMALL: u64 = 1 << 20;
 
 /// A name that was found to be readable. It is not held open: there may be thousands.
-pub struct Message<'a>(&'a Path);
+pub struct Message<'a> {
+    path: &'a Path,
+    len: Option<u64>,
+}
 
 pub enum Source {
     Memory(Vec<u8>),
@@ -25,7 +28,7 @@ pub enum Source {
 
 impl<'a> Message<'a> {
     pub fn check(path: &'a Path) -> Result<Self> {
-        let message = Self(path);
+        let mut message = Self { path, len: None };
         let found = input::metadata(path).map_err(|e| message.unreadable(&e))?;
         if found.is_dir() {
             return Err(Failure::file(path, "is a directory")
@@ -34,16 +37,22 @@ impl<'a> Message<'a> {
         // Opening a FIFO would wait for its writer, and closing it would cut the writer off.
         if found.is_file() {
             input::open(path).map_err(|e| message.unreadable(&e))?;
+            message.len = Some(found.len());
         }
         Ok(message)
     }
 
     pub fn path(&self) -> &'a Path {
-        self.0
+        self.path
+    }
+
+    /// Its length when it was checked, if it is a regular file.
+    pub fn len(&self) -> Option<u64> {
+        self.len
     }
 
     pub fn open(&self) -> Result<Source> {
-        open(self.0).map_err(|error| self.unreadable(&error))
+        open(self.path).map_err(|error| self.unreadable(&error))
     }
 
     /// Words for an error that the library met while it read this message.
@@ -51,16 +60,17 @@ impl<'a> Message<'a> {
         use hashwood::Error;
         match &error {
             Error::Read(error) => self.unreadable(error),
-            Error::Spool(error) => Failure::io(self.0, "keep a temporary copy", error)
-                .next("set TMPDIR to a folder with room, or use --prehash, which needs no copy"),
-            Error::MessageChanged => Failure::file(self.0, "changed while it was being signed")
+            Error::Spool(error) => Failure::io(self.path, "keep a temporary copy", error)
+                .next("set TMPDIR to a folder with room, or sign a file in place of a pipe"),
+            Error::MessageChanged => Failure::file(self.path, "changed while it was being signed")
                 .next("sign it again when nothing is writing to it"),
-            _ => Failure::file(self.0, error),
+            Error::TooManyTries { .. } => Failure::file(self.path, error).next("lower --rapid"),
+            _ => Failure::file(self.path, error),
         }
     }
 
     fn unreadable(&self, error: &io::Error) -> Failure {
-        Failure::io(self.0, "read it", error)
+        Failure::io(self.path, "read it", error)
     }
 }
 

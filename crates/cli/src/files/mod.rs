@@ -4,15 +4,17 @@ mod input;
 mod listing;
 mod message;
 mod output;
+mod pair;
 mod shape;
 mod system;
 
 use std::path::{Path, PathBuf};
 
-pub use input::{Inputs, read_small};
-pub use listing::signed_files;
+pub use input::{Inputs, read_head, read_small};
+pub use listing::{signatures_among, signed_beside, signed_files};
 pub use message::{Message, Source};
-pub use output::{Content, Output, Replace, is_stdout, write_pair};
+pub use output::{Content, Output, Replace, is_stdout};
+pub use pair::Pair;
 pub use shape::holds_signature;
 pub use system::link_count;
 
@@ -33,6 +35,18 @@ pub fn signature_beside(file: &Path) -> Option<PathBuf> {
     let is_device = std::fs::metadata(file).is_ok_and(|found| system::is_device(&found));
     let placeless = is_dash(file) || is_device || system::names_a_descriptor(file);
     (!placeless).then(|| with_suffix(file, ".sig"))
+}
+
+/// Whether `path` is, or would be, a file with a folder of its own: not `-`, a pipe or a descriptor.
+pub fn has_place(path: &Path) -> bool {
+    let is_other = std::fs::metadata(path).is_ok_and(|found| !found.is_file());
+    !(is_dash(path) || is_other || system::names_a_descriptor(path))
+}
+
+/// The file that `path` leads to if it is a symbolic link, and otherwise `path` as it is spelled.
+pub fn followed(path: &Path) -> PathBuf {
+    let target = path.is_symlink().then(|| path.canonicalize().ok());
+    target.flatten().unwrap_or_else(|| path.to_owned())
 }
 
 /// Whether `path` is a file that holds exactly `bytes`.

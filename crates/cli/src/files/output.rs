@@ -1,5 +1,6 @@
 //! The files that a command writes: checked before the work, and written whole or not at all.
 
+use std::cell::Cell;
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -26,6 +27,8 @@ pub enum Content {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Replace {
     Nothing,
+    /// The same, for a command that has no `--force`.
+    NothingEver,
     /// No key, and nothing write-protected, large or of a well-known format.
     AnOldOutput,
     AnythingButAKey,
@@ -38,6 +41,8 @@ pub struct Output {
     path: PathBuf,
     content: Content,
     target: Target,
+    /// A stream that was opened before there was anything to write.
+    opened: Cell<Option<File>>,
 }
 
 enum Target {
@@ -71,6 +76,7 @@ impl Output {
             path: path.to_owned(),
             content,
             target,
+            opened: Cell::new(None),
         };
         match output.target {
             Target::Stdout => output.keep_off_terminal(&io::stdout())?,
@@ -103,19 +109,36 @@ impl Output {
         matches!(self.target, Target::File(_))
     }
 
+    /// Finds out whether a stream can be written, before work that can't be taken back.
+    pub fn open_early(&self) -> Result<()> {
+        if let Some(mut stream) = self.open_stream()? {
+            // An empty write fails on a full device, and on a descriptor that is open for reading.
+            let probe = stream.write(&[]);
+            probe.map_err(|error| self.unwritable(&error))?;
+            self.opened.set(Some(stream));
+        }
+        Ok(())
+    }
+
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        let stream = match self.target {
-            Target::File(_) => {
-                self.commit(self.stage(bytes)?)?;
-                return self.sync();
-            }
-            Target::Stdout => system::unbuffered(io::stdout()),
-            Target::Stream => OpenOptions::new().append(true).open(&self.path),
+        let Some(mut stream) = self.open_stream()? else {
+            self.commit(self.stage(bytes)?)?;
+            return self.sync();
         };
-        let mut stream = stream.map_err(|error| self.unwritable(&error))?;
-        self.keep_off_terminal(&stream)?;
         self.write_stream(&mut stream, bytes)
             .map_err(|error| self.unwritable(&error))
+    }
+
+    fn open_stream(&self) -> Result<Option<File>> {
+        let stream = match (&self.target, self.opened.take()) {
+            (Target::File(_), _) => return Ok(None),
+            (_, Some(opened)) => Ok(opened),
+            (Target::Stdout, None) => system::unbuffered(io::stdout()),
+            (Target::Stream, None) => OpenOptions::new().append(true).open(&self.path),
+        };
+        let stream = stream.map_err(|error| self.unwritable(&error))?;
+        self.keep_off_terminal(&stream)?;
+        Ok(Some(stream))
     }
 
     fn write_stream(&self, stream: &mut File, bytes: &[u8]) -> io::Result<()> {
@@ -142,11 +165,20 @@ impl Output {
             return Err(Failure::file(path, "names a directory").next("name a file"));
         }
         match replace {
-            Replace::Nothing if fs::symlink_metadata(path).is_ok() => Err(self.exists()),
+            Replace::Nothing | Replace::NothingEver if fs::symlink_metadata(path).is_ok() => {
+                Err(self.exists())
+            }
             Replace::AnythingButAKey | Replace::AnOldOutput => {
                 let head = input::read_head(path)
                     .map_err(|error| Failure::io(path, "check that it is not a key", &error))?;
                 match head {
+                    _ if shape::is_companion(path, head.as_deref().map(Vec::as_slice)) => {
+                        Err(Failure::file(
+                            path,
+                            "is the place of a key's state or cache, which is never replaced",
+                        )
+                        .next("choose another name with --out"))
+                    }
                     Some(head) if keyfile::looks_like_key(&head) => Err(Failure::file(
                         path,
                         "looks like a key or a certificate, which is never replaced",
@@ -202,7 +234,9 @@ impl Output {
 
     fn commit(&self, staged: NamedTempFile) -> Result<()> {
         let renamed = match self.target {
-            Target::File(replace) if replace != Replace::Nothing => {
+            Target::File(replace)
+                if !matches!(replace, Replace::Nothing | Replace::NothingEver) =>
+            {
                 // A key may have been put there while we worked.
                 self.check_existing(replace)?;
                 staged.persist(&self.path)
@@ -221,8 +255,10 @@ impl Output {
     }
 
     fn exists(&self) -> Failure {
-        Failure::file(&self.path, "already exists")
-            .next("choose another name, or add --force to replace it for good")
+        Failure::file(&self.path, "already exists").next(match self.target {
+            Target::File(Replace::NothingEver) => "choose another name",
+            _ => "choose another name, or add --force to replace it for good",
+        })
     }
 
     fn unwritable(&self, error: &io::Error) -> Failure {
@@ -259,7 +295,7 @@ fn metadata(path: &Path) -> io::Result<Metadata> {
 /// Writes both halves of a key pair, or leaves both files as they were.
 ///
 /// The private key goes last, so that not even a crash loses an old one without giving a new one.
-pub fn write_pair(private: (&Output, &[u8]), public: (&Output, &[u8])) -> Result<()> {
+pub(super) fn write_pair(private: (&Output, &[u8]), public: (&Output, &[u8])) -> Result<()> {
     let staged_private = private.0.stage(private.1)?;
     let staged_public = public.0.stage(public.1)?;
     let old_public = input::read_head(&public.0.path)

@@ -3,9 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use hashwood::{Algorithm, keyfile};
+use hashwood::keyfile::{self, Companion};
+use hashwood::{Algorithm, VerifyingKey};
 
-use super::read_small;
+use super::pair::COMPANIONS;
+use super::{read_head, read_small};
 
 const MAGIC: [(&[u8], &str); 7] = [
     (b"PK\x03\x04", "a zip archive"),
@@ -31,12 +33,30 @@ pub(super) fn well_known(head: &[u8]) -> Option<&'static str> {
     found.map(|&(_, kind)| kind)
 }
 
-/// Whether `path` is a file that holds as many random-looking bytes as a signature of `algorithm`.
-pub fn holds_signature(path: &Path, algorithm: Algorithm) -> bool {
+/// Whether `path`, which starts with `head`, is a key's state or cache. One that is damaged or
+/// missing is known by the key beside it.
+pub(super) fn is_companion(path: &Path, head: Option<&[u8]>) -> bool {
+    let name = path.as_os_str().as_encoded_bytes();
+    let is_key = |key: &Path| {
+        key.is_file()
+            && read_head(key)
+                .is_ok_and(|head| head.is_some_and(|head| keyfile::looks_like_key(&head)))
+    };
+    head.and_then(Companion::of).is_some()
+        || (COMPANIONS.iter().any(|end| name.ends_with(end.as_bytes()))
+            && is_key(&path.with_extension("")))
+}
+
+/// Whether `path` is a file that has the shape of one of `key`'s signatures: their length, any
+/// type codes, and random-looking bytes.
+pub fn holds_signature(path: &Path, key: &VerifyingKey) -> bool {
+    let algorithm = key.algorithm();
     let is_signature = |bytes: &[u8]| {
         let high = bytes.iter().filter(|byte| !byte.is_ascii()).count();
-        bytes.len() == algorithm.signature_len()
-            && (40..60).contains(&(100 * high / bytes.len()))
+        let fits = |named: &Algorithm| key.with_algorithm(*named).is_ok();
+        (bytes.len() == algorithm.signature_len()
+            || keyfile::signature_algorithms(bytes).iter().any(fits))
+            && (35..65).contains(&(100 * high / bytes.len()))
             && well_known(bytes).is_none()
     };
     fs::metadata(path).is_ok_and(|found| found.is_file())

@@ -1,11 +1,15 @@
 //! Runs the program as a user does.
 #![cfg(unix)]
 
+mod audit;
+mod counted;
+mod counted_forms;
 mod encodings;
 mod keys;
 mod nothing_lost;
 mod openssl;
 mod passphrases;
+mod recovery;
 mod reporting;
 mod sandbox;
 mod signing;

@@ -68,7 +68,7 @@ fn a_signature_that_is_an_input_by_another_name_is_kept() {
 #[test]
 fn out_replaces_only_what_could_be_an_old_output() {
     let s = Sandbox::with_key();
-    let pe = [&b"MZ"[..], &[0; 58], b"\x40\0\0\0PE\0\0"].concat();
+    let pe = [&b"MZ"[..], &[0; 58], b"\x40\0\0\0PE\0\0\x64\x86"].concat();
     let commands = [
         "sign --key k m",
         "key public k",

@@ -14,17 +14,25 @@ use tempfile::TempDir;
 pub const FAST: &str = "SLH-DSA-SHA2-128f";
 pub const FAST_SIGNATURE_LEN: usize = 17088;
 
-pub struct Sandbox(TempDir);
+/// A stateful set with 32 leaves.
+pub const LMS: &str = "LMS-SHA256-H5-W4";
+
+/// The working folder, and the one for high-water marks.
+pub struct Sandbox(TempDir, TempDir);
 
 impl Sandbox {
     pub fn empty() -> Self {
-        Self(TempDir::new().unwrap())
+        Self(TempDir::new().unwrap(), TempDir::new().unwrap())
     }
 
     /// With the key pair `k` and `k.pub`, and the file `m`.
     pub fn with_key() -> Self {
+        Self::with_key_of(FAST)
+    }
+
+    pub fn with_key_of(algorithm: &str) -> Self {
         let sandbox = Self::empty();
-        sandbox.ok(&format!("hashwood keygen --alg {FAST} --out k"));
+        sandbox.ok(&format!("hashwood keygen --alg {algorithm} --out k"));
         sandbox.write("m", "a release\n");
         sandbox
     }
@@ -74,6 +82,7 @@ impl Sandbox {
         command
             .current_dir(self.0.path())
             .env("PATH", env::join_paths(path).unwrap())
+            .env("XDG_STATE_HOME", self.1.path())
             .env_remove("HASHWOOD_ENGINE")
             .stdin(Stdio::null());
         command
@@ -91,11 +100,29 @@ impl Sandbox {
         self.exits(0, line)
     }
 
+    /// What `inspect` says is left of a stateful key.
+    #[track_caller]
+    pub fn remaining(&self, key: &str) -> Option<u64> {
+        self.ok(&format!("hashwood inspect --json {key}")).json()["remaining"].as_u64()
+    }
+
+    /// Signs `m` with a stateful key, and gives the leaf of a signature that `k.pub` verifies.
+    #[track_caller]
+    pub fn sign_leaf(&self, key: &str) -> u64 {
+        let line = format!("hashwood sign --json --key {key} m; hashwood verify -q --pub k.pub m");
+        self.ok(&line).json()["files"][0]["leaf"].as_u64().unwrap()
+    }
+
     /// `line` must exit 2, give `reason`, and leave the folder as it was.
     #[track_caller]
     pub fn refuses(&self, line: &str, reason: &str) {
+        self.refuses_with(2, line, reason);
+    }
+
+    #[track_caller]
+    pub fn refuses_with(&self, code: i32, line: &str, reason: &str) {
         let before = self.contents();
-        self.exits(2, line).says(reason);
+        self.exits(code, line).says(reason);
         assert!(self.contents() == before, "`{line}` changed a file");
     }
 }

@@ -157,6 +157,14 @@ fn a_terminal_gets_no_binary_data_and_no_private_key() {
 }
 
 #[test]
+fn a_long_keygen_shows_the_time_left() {
+    let s = Sandbox::empty();
+    let keygen = "hashwood keygen --threads 1 --alg LMS-SHA256-H25-W1 --out k";
+    let screen = Terminal::run(&s, &format!("timeout --foreground 3 {keygen}")).exits(124);
+    assert!(screen.contains("left  making the key"), "{screen}");
+}
+
+#[test]
 fn slow_work_shows_progress_on_a_terminal_only() {
     let s = Sandbox::with_key();
     let half = "head -c 2000000 /dev/zero";

@@ -65,8 +65,11 @@ fn fields(sequence: AnyRef<'_>) -> Option<(Vec<Tag>, Vec<AnyRef<'_>>)> {
 /// Whether `bytes` start as one of our DER keys or certificates does, whatever follows. They may
 /// instead be a raw private key, so this takes constant time.
 pub(super) fn starts_like_key(bytes: &[u8]) -> bool {
-    /// The OIDs of NIST's signature algorithms and of PKCS#5, without their last arc.
-    const ARCS: [&[u8]; 2] = [
+    /// The OIDs of HSS, of PKIX's and NIST's signature algorithms, and of PKCS#5, all but the
+    /// first without their last arc.
+    const ARCS: [&[u8]; 4] = [
+        b"\x06\x0b\x2a\x86\x48\x86\xf7\x0d\x01\x09\x10\x03\x11",
+        b"\x06\x08\x2b\x06\x01\x05\x05\x07\x06",
         b"\x06\x09\x60\x86\x48\x01\x65\x03\x04\x03",
         b"\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x05",
     ];

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use super::certificate::Certificate;
-use super::pbes2::EncryptedKey;
-use super::scan::{self, Decoded, Item, Role};
-use super::{Error, Format, Hints, KeyFile, Kind, standard, text};
-use crate::{Algorithm, SigningKey, VerifyingKey};
+use super::scan::{self, Container, Decoded, Item, Role};
+use super::{Error, Format, Hints, KeyFile, Kind, Private, native, signatures, standard, text};
+use crate::{Algorithm, VerifyingKey};
 
 fn ambiguous(found: impl Into<String>) -> Error {
     Error::Ambiguous {
@@ -17,25 +16,31 @@ fn ambiguous(found: impl Into<String>) -> Error {
 /// Takes the private key, else the public key, else the leaf certificate, provided that the other
 /// items agree with it.
 pub(super) fn among(items: &[Item], format: Format, hints: &Hints) -> Result<KeyFile, Error> {
-    let mut private: Option<(Role, &[u8])> = None;
-    let mut public: Option<&[u8]> = None;
+    let mut private: Option<(Container, Role, &[u8])> = None;
+    let mut public: Option<(Container, &[u8])> = None;
     let mut certificates = Vec::new();
     let mut foreign_key = None;
     for item in items {
         match item {
             // The damaged block may be the one that was meant.
             Item::Damaged(reason) => return Err(Error::malformed(reason)),
+            Item::Newer(what) => return Err(Error::Newer { what: what.clone() }),
             Item::Foreign(foreign) if foreign.is_key => foreign_key = Some(&foreign.what),
             Item::Foreign(_) => {}
-            Item::Standard(Role::Certificate, der) => certificates.push(Certificate::decode(der)?),
-            Item::Standard(Role::Public, der) => {
-                if public.replace(der).is_some_and(|other| other != &der[..]) {
+            Item::Known(_, Role::Certificate, der) => certificates.push(Certificate::decode(der)?),
+            Item::Known(container, Role::Public, der) => {
+                if public
+                    .replace((*container, der))
+                    .is_some_and(|(_, other)| other != &der[..])
+                {
                     return Err(ambiguous("several public keys"));
                 }
             }
-            Item::Standard(role @ (Role::Private | Role::Encrypted), der) => {
+            Item::Known(container, role @ (Role::Private | Role::Encrypted), der) => {
                 let differs = |other| subtle::ConstantTimeEq::ct_ne(&der[..], other).into();
-                if (private.replace((*role, der))).is_some_and(|(_, other)| differs(other)) {
+                if (private.replace((*container, *role, der)))
+                    .is_some_and(|(.., other)| differs(other))
+                {
                     return Err(ambiguous("several private keys"));
                 }
             }
@@ -48,18 +53,16 @@ pub(super) fn among(items: &[Item], format: Format, hints: &Hints) -> Result<Key
         return Err(ambiguous(format!("{what} beside another key")));
     }
 
-    let public = public.map(standard::decode_public).transpose()?;
+    let public = public.map(|(container, bytes)| match container {
+        Container::Standard => standard::decode_public(bytes),
+        Container::Native => native::decode_public(bytes),
+    });
+    let public = public.transpose()?;
     let mut file = match (private, &public) {
-        (Some((Role::Encrypted, der)), _) => {
-            let encrypted = EncryptedKey::decode(der)?;
-            let passphrase = hints.passphrase.as_ref().ok_or(Error::PassphraseNeeded)?;
-            let key = standard::decode_private(&encrypted.decrypt(passphrase)?)?;
-            KeyFile {
-                encrypted: true,
-                ..private_file(key, format)
-            }
-        }
-        (Some((_, der)), _) => private_file(standard::decode_private(der)?, format),
+        (Some((container, role, bytes)), _) => KeyFile {
+            encrypted: role == Role::Encrypted,
+            ..private_file(open_private(container, role, bytes, hints)?, format)
+        },
         (None, Some(key)) => public_file(key.clone(), Kind::PublicKey, format),
         (None, None) => public_file(leaf(&certificates)?.key()?, Kind::Certificate, format),
     };
@@ -74,6 +77,24 @@ pub(super) fn among(items: &[Item], format: Format, hints: &Hints) -> Result<Key
         file.certificate = Some(own.info);
     }
     Ok(file)
+}
+
+fn open_private(
+    container: Container,
+    role: Role,
+    bytes: &[u8],
+    hints: &Hints,
+) -> Result<Private, Error> {
+    let passphrase = hints.passphrase.as_ref().map(|passphrase| &passphrase[..]);
+    let stateless = |der: &[u8]| standard::decode_private(der).map(Private::Stateless);
+    match (container, role) {
+        (Container::Standard, Role::Encrypted) => stateless(&standard::decrypt(bytes, passphrase)?),
+        (Container::Standard, _) => stateless(bytes),
+        (Container::Native, Role::Encrypted) => {
+            native::decode_private(&native::decrypt(bytes, passphrase)?)
+        }
+        (Container::Native, _) => native::decode_private(bytes),
+    }
 }
 
 /// The only certificate that issued none of the others, going by their names.
@@ -105,9 +126,13 @@ pub(super) fn bare(
         _ => return Err(unknown(file, decoded, algorithm)),
     };
     match algorithm {
+        Some(algorithm) if algorithm.is_counted() => match counted_public(algorithm, bytes) {
+            Some(key) => Ok(public_file(key?, Kind::PublicKey, format)),
+            None => Err(unknown(file, decoded, Some(algorithm))),
+        },
         Some(algorithm) if bytes.len() == algorithm.private_key_len() => {
             let key = standard::signing_key(algorithm, bytes)?;
-            Ok(private_file(key, format))
+            Ok(private_file(Private::Stateless(key), format))
         }
         Some(algorithm) if bytes.len() == algorithm.public_key_len() => {
             let key = standard::verifying_key(algorithm, bytes)?;
@@ -118,12 +143,29 @@ pub(super) fn bare(
     }
 }
 
+/// Reads the bytes as a key of `algorithm`'s scheme, with the parameters that they name themselves.
+/// Both forms of a one-level LMS key are taken. `None` if the length is wrong as well.
+fn counted_public(algorithm: Algorithm, bytes: &[u8]) -> Option<Result<VerifyingKey, Error>> {
+    let read = |bytes: &[u8]| VerifyingKey::from_oid(algorithm.oid()?, bytes)?.ok();
+    let one_level =
+        || read(&[&[0, 0, 0, 1], bytes].concat()).filter(|_| signatures::is_lms(algorithm));
+    // A private key that is given with the wrong algorithm starts with zeros too rarely to be copied.
+    if bytes.starts_with(&[0; 3])
+        && let Some(key) = read(bytes).or_else(one_level)
+    {
+        return Some(Ok(key));
+    }
+    (bytes.len() == algorithm.public_key_len()).then(|| standard::verifying_key(algorithm, bytes))
+}
+
 /// Says as much as can be said about bytes that are no key.
 fn unknown(file: &[u8], decoded: Option<&Decoded>, algorithm: Option<Algorithm>) -> Error {
     let text = text::normalize(file);
-    let len = decoded.map_or(file.len(), |decoded| decoded.bytes.len());
+    let bytes = decoded.map_or(file, |decoded| &decoded.bytes);
+    let len = bytes.len();
+    let is_signature = text::is_noise(bytes) && !signatures::candidates(bytes).is_empty();
     let found = match decoded {
-        _ if scan::is_signature_len(len) => {
+        _ if is_signature => {
             return Error::WrongKind {
                 found: format!("a signature, to judge by its {len} bytes"),
                 wanted: "a key".into(),
@@ -139,6 +181,11 @@ fn unknown(file: &[u8], decoded: Option<&Decoded>, algorithm: Option<Algorithm>)
         _ => return Error::malformed("this is text with no key or certificate in it"),
     };
     Error::malformed(match algorithm {
+        Some(algorithm) if algorithm.is_counted() => format!(
+            "this is {found}, but a raw {algorithm} public key has {}, \
+             and its private key has no raw form",
+            algorithm.public_key_len()
+        ),
         Some(algorithm) => format!(
             "this is {found}, but a raw {algorithm} key has {} (public) or {} (private)",
             algorithm.public_key_len(),
@@ -159,8 +206,12 @@ fn public_file(public: VerifyingKey, kind: Kind, format: Format) -> KeyFile {
     }
 }
 
-fn private_file(key: SigningKey, format: Format) -> KeyFile {
-    let mut file = public_file(key.verifying_key(), Kind::PrivateKey, format);
+fn private_file(key: Private, format: Format) -> KeyFile {
+    let public = match &key {
+        Private::Stateless(key) => key.verifying_key(),
+        Private::Counted(key) => key.verifying_key(),
+    };
+    let mut file = public_file(public, Kind::PrivateKey, format);
     file.private = Some(key);
     file
 }

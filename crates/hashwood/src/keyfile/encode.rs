@@ -4,9 +4,9 @@ use std::mem;
 
 use zeroize::Zeroizing;
 
-use super::scan::Role;
-use super::{Error, Format, Secret, pbes2, pem, standard};
-use crate::{SigningKey, VerifyingKey};
+use super::scan::{Container, Role};
+use super::{Error, Format, Secret, native, pbes2, pem, standard};
+use crate::{CountedKey, SigningKey, VerifyingKey};
 
 /// The contents of a file for `key`, encrypted if there is a passphrase.
 ///
@@ -30,6 +30,22 @@ pub fn encode_private(
     }
 }
 
+/// The contents of a file for `key` in hashwood's own PEM format, encrypted if there is a
+/// passphrase. Write the key that the store returned, which is bound to that store.
+///
+/// A counted key has no other form: one without its range of leaves would be used twice.
+pub fn encode_counted(
+    key: &CountedKey,
+    passphrase: Option<&[u8]>,
+) -> Result<Zeroizing<Vec<u8>>, Error> {
+    let private = native::encode_counted(key)?;
+    let (role, record) = match passphrase {
+        Some(passphrase) => (Role::Encrypted, native::encrypt(&private, passphrase)?),
+        None => (Role::Private, private),
+    };
+    pem::encode(&Container::Native.label(role), &record)
+}
+
 /// The contents of a file for `key`.
 pub fn encode_public(key: &VerifyingKey, format: Format) -> Result<Vec<u8>, Error> {
     let mut file = match format {
@@ -42,7 +58,7 @@ pub fn encode_public(key: &VerifyingKey, format: Format) -> Result<Vec<u8>, Erro
 
 fn armour(role: Role, der: Secret, format: Format) -> Result<Secret, Error> {
     match format {
-        Format::Pem => pem::encode(role.label(), &der),
+        Format::Pem => pem::encode(&Container::Standard.label(role), &der),
         _ => Ok(der),
     }
 }

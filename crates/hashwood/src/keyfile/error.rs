@@ -59,6 +59,13 @@ pub enum Error {
         /// What is wrong with it.
         reason: String,
     },
+    /// The file is intact, but has something that this version does not know.
+    #[error("the key was written by a newer hashwood: this one does not know {what}")]
+    #[non_exhaustive]
+    Newer {
+        /// The version, field or algorithm that is unknown.
+        what: String,
+    },
     /// The key is encrypted in a way that is not supported.
     #[error("the key is encrypted with {scheme}, which is not supported")]
     #[non_exhaustive]
@@ -103,7 +110,7 @@ impl Error {
     pub(super) fn not_our_key(found: impl Into<String>) -> Self {
         Self::WrongKind {
             found: found.into(),
-            wanted: "an SLH-DSA key".into(),
+            wanted: "a hash-based key".into(),
         }
     }
 

@@ -41,9 +41,6 @@ pub(super) fn from_oid(oid: &str, kind: Kind) -> String {
         "2.16.840.1.101.3.4.4.1" | "2.16.840.1.101.3.4.4.2" | "2.16.840.1.101.3.4.4.3" => {
             "an ML-KEM"
         }
-        "1.2.840.113549.1.9.16.3.17" => "an HSS/LMS",
-        "1.3.6.1.5.5.7.6.34" | "0.4.0.127.0.15.1.1.13.0" => "an XMSS",
-        "1.3.6.1.5.5.7.6.35" => "an XMSS^MT",
         _ => return format!("a {kind} of an unknown algorithm (OID {oid})"),
     };
     format!("{algorithm} {kind}")

@@ -2,8 +2,8 @@
 
 use zeroize::Zeroizing;
 
-use super::{Format, Hints, KeyFile, encode_private, encode_public};
-use crate::{Error, SigningKey, VerifyingKey};
+use super::{Format, Hints, KeyFile, encode_counted, encode_private, encode_public};
+use crate::{CountedKey, Error, SigningKey, VerifyingKey};
 
 /// PEM is ASCII, so the string never outgrows its first allocation.
 fn ascii(pem: &[u8]) -> String {
@@ -47,6 +47,32 @@ impl SigningKey {
     pub fn to_encrypted_pem(&self, passphrase: impl AsRef<[u8]>) -> Result<String, Error> {
         let pem = encode_private(self, Format::Pem, Some(passphrase.as_ref()))?;
         Ok(ascii(&pem))
+    }
+}
+
+impl CountedKey {
+    /// Reads a key in hashwood's own format that is not encrypted.
+    pub fn from_pem(pem: impl AsRef<[u8]>) -> Result<Self, Error> {
+        Ok(KeyFile::parse(pem.as_ref(), &Hints::new())?.counted_key()?)
+    }
+
+    /// Reads a key in hashwood's own format, with `passphrase` if it is encrypted.
+    pub fn from_encrypted_pem(
+        pem: impl AsRef<[u8]>,
+        passphrase: impl AsRef<[u8]>,
+    ) -> Result<Self, Error> {
+        let hints = Hints::new().passphrase(passphrase.as_ref());
+        Ok(KeyFile::parse(pem.as_ref(), &hints)?.counted_key()?)
+    }
+
+    /// The key in hashwood's own format, not encrypted. Its count is in its store, not in this.
+    pub fn to_pem(&self) -> Result<Zeroizing<String>, Error> {
+        Ok(ascii(&encode_counted(self, None)?).into())
+    }
+
+    /// The same, encrypted with `passphrase`.
+    pub fn to_encrypted_pem(&self, passphrase: impl AsRef<[u8]>) -> Result<String, Error> {
+        Ok(ascii(&encode_counted(self, Some(passphrase.as_ref()))?))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Keys, certificates and signatures as they are kept in files.
 //!
-//! Keys are written as PKCS#8 and SubjectPublicKeyInfo (RFC 9909), and read in whatever shape an
-//! editor, a shell or another tool left them. [`SigningKey::from_pem`] and its kin cover the usual
+//! Keys are written as PKCS#8 and SubjectPublicKeyInfo (RFC 9909, RFC 9802), or in hashwood's own
+//! format where there is no standard. They are read in whatever shape an editor, a shell or
+//! another tool left them. [`SigningKey::from_pem`] and its kin cover the usual
 //! cases; this module is for the other formats and for asking what a file holds.
 //!
 //! ```
@@ -19,18 +20,22 @@
 //! ```
 
 // Reading is two steps: `scan` finds what a file holds without opening any key, and `choose`
-// opens the one that is meant. A new kind of key needs a `scan::Role` and an arm in `choose`; a
-// new algorithm in the standard containers needs only `Algorithm::from_oid`.
+// opens the one that is meant. A new algorithm in the standard containers needs only
+// `VerifyingKey::from_oid`, and `native` reads any algorithm whose name parses.
 mod asn1;
 mod certificate;
 mod choose;
+mod companion;
 mod encode;
 mod error;
 mod foreign;
 mod methods;
+mod native;
 mod pbes2;
 mod pem;
+mod record;
 mod scan;
+mod signatures;
 mod standard;
 mod text;
 
@@ -40,10 +45,12 @@ use std::io::{self, Read};
 use zeroize::Zeroizing;
 
 pub use self::certificate::CertificateInfo;
-pub use self::encode::{encode_private, encode_public};
+pub use self::companion::Companion;
+pub use self::encode::{encode_counted, encode_private, encode_public};
 pub use self::error::Error;
 use self::scan::Contents;
-use crate::{Algorithm, Signature, SigningKey, VerifyingKey};
+pub use self::signatures::{signature, signature_algorithms};
+use crate::{Algorithm, CountedKey, SigningKey, VerifyingKey};
 
 /// Bytes that may be secret. Each buffer is allocated once at its full size, because growing it
 /// would leave a copy behind.
@@ -81,7 +88,7 @@ pub fn read(mut reader: impl Read) -> Result<Zeroizing<Vec<u8>>, Error> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
-    /// [`Der`](Self::Der) in base64, between `BEGIN` and `END` lines.
+    /// [`Der`](Self::Der), or hashwood's own format, in base64 between `BEGIN` and `END` lines.
     #[default]
     Pem,
     /// PKCS#8 for a private key, SubjectPublicKeyInfo for a public key.
@@ -138,7 +145,8 @@ impl Hints {
         Self::default()
     }
 
-    /// The algorithm of a raw or hex key. A file that names another one is refused.
+    /// The algorithm of a raw or hex key. A file that names another one is refused, unless both
+    /// are true of its key: LMS and one-level HSS, or an HSS public key and its lower levels.
     #[must_use]
     pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
         self.algorithm = Some(algorithm);
@@ -168,8 +176,14 @@ pub struct KeyFile {
     format: Format,
     encrypted: bool,
     public: VerifyingKey,
-    private: Option<SigningKey>,
+    private: Option<Private>,
     certificate: Option<CertificateInfo>,
+}
+
+#[derive(Clone, Debug)]
+enum Private {
+    Stateless(SigningKey),
+    Counted(CountedKey),
 }
 
 impl KeyFile {
@@ -186,12 +200,21 @@ impl KeyFile {
             Contents::Bare(decoded) => choose::bare(bytes, decoded.as_ref(), hints.algorithm)?,
         };
         match hints.algorithm {
-            Some(expected) if expected != file.algorithm() => Err(Error::AlgorithmMismatch {
-                expected,
-                found: file.algorithm(),
-            }),
+            Some(expected) if expected != file.algorithm() => file.renamed(expected),
             _ => Ok(file),
         }
+    }
+
+    fn renamed(mut self, expected: Algorithm) -> Result<Self, Error> {
+        let found = self.algorithm();
+        let mismatch = |_| Error::AlgorithmMismatch { expected, found };
+        self.public = self.public.with_algorithm(expected).map_err(mismatch)?;
+        if let Some(Private::Counted(key)) = &mut self.private {
+            *key = key.with_algorithm(expected).map_err(mismatch)?;
+            // It knows the levels that `expected` may leave open.
+            self.public = key.verifying_key();
+        }
+        Ok(self)
     }
 
     /// What the key was taken from.
@@ -201,6 +224,7 @@ impl KeyFile {
 
     /// The format of the file, or the nearest one that can be written: DER in bare base64 is
     /// [`Format::Pem`], DER in hex is [`Format::Der`], and a raw key in base64 is [`Format::Raw`].
+    /// hashwood's own format is always [`Format::Pem`].
     pub fn format(&self) -> Format {
         self.format
     }
@@ -220,12 +244,33 @@ impl KeyFile {
         self.public.clone()
     }
 
-    /// The private key, or [`Error::WrongKind`] saying what the file is instead.
+    /// The private key of a stateless algorithm, or [`Error::WrongKind`] saying what the file is
+    /// instead.
     pub fn signing_key(&self) -> Result<SigningKey, Error> {
-        self.private.clone().ok_or_else(|| Error::WrongKind {
-            found: format!("a {}", self.kind),
-            wanted: "a private key".into(),
-        })
+        match &self.private {
+            Some(Private::Stateless(key)) => Ok(key.clone()),
+            _ => Err(self.is_not("a stateless key")),
+        }
+    }
+
+    /// The private key of an algorithm that counts its signatures, or [`Error::WrongKind`] saying
+    /// what the file is instead.
+    pub fn counted_key(&self) -> Result<CountedKey, Error> {
+        match &self.private {
+            Some(Private::Counted(key)) => Ok(key.clone()),
+            _ => Err(self.is_not("a counted key")),
+        }
+    }
+
+    fn is_not(&self, wanted: &str) -> Error {
+        let algorithm = self.algorithm();
+        let (found, wanted) = match self.private {
+            Some(Private::Stateless(_)) => (format!("a stateless key ({algorithm})"), wanted),
+            Some(Private::Counted(_)) => (format!("a counted key ({algorithm})"), wanted),
+            None => (format!("a {}", self.kind), "a private key"),
+        };
+        let wanted = wanted.into();
+        Error::WrongKind { found, wanted }
     }
 
     /// The file's certificate for this key, if it has one.
@@ -234,29 +279,7 @@ impl KeyFile {
     }
 }
 
-/// Reads a signature that is raw, hex or base64.
-///
-/// A file that is plainly something else, such as a key or an OpenPGP signature, is
-/// [`Error::WrongKind`]. Anything else is returned whatever its length, for verification to refuse.
-pub fn signature(bytes: &[u8], algorithm: Algorithm) -> Result<Signature, Error> {
-    let len = algorithm.signature_len();
-    let starts_raw = bytes.get(..len).is_some_and(text::is_noise) && !asn1::starts_like_key(bytes);
-    // A signature is random, so none may be refused for resembling some other format.
-    if starts_raw && bytes.len() == len {
-        return Ok(Signature::from_bytes(bytes));
-    }
-    match scan::scan(bytes)? {
-        Contents::Bare(Some(decoded)) => Ok(Signature::from_bytes(&decoded.bytes[..])),
-        Contents::Bare(None) => Ok(Signature::from_bytes(bytes)),
-        Contents::Items(_, Format::Pem) if starts_raw => Ok(Signature::from_bytes(bytes)),
-        Contents::Items(items, _) => Err(Error::WrongKind {
-            found: scan::describe(&items),
-            wanted: format!("an {algorithm} signature"),
-        }),
-    }
-}
-
-/// Whether replacing this file might destroy a key or a certificate.
+/// Whether replacing this file might destroy a key, a certificate, or a key's state or cache.
 ///
 /// This errs towards `true`: it covers other algorithms and tools, encrypted and damaged keys, and
 /// any binary, hex or base64 data of a raw key's length. It looks at the first [`MAX_LEN`] bytes.

@@ -13,8 +13,6 @@ use sha2::{Sha224, Sha256, Sha384, Sha512, Sha512_224, Sha512_256};
 use spki::AlgorithmIdentifierRef;
 use zeroize::Zeroizing;
 
-use super::asn1::{self, Shape};
-use super::scan::Role;
 use super::{Error, Secret};
 use crate::memory::with_clean_stack;
 
@@ -172,7 +170,7 @@ impl<'a> EncryptedKey<'a> {
         })
     }
 
-    /// The PKCS#8 key inside.
+    /// The bytes inside. One wrong passphrase in 256 gives valid padding, so check what they are.
     pub fn decrypt(&self, passphrase: &[u8]) -> Result<Secret, Error> {
         // The key derivation and the cipher's key schedule leave copies of the key behind.
         with_clean_stack(|| self.derive_and_decrypt(passphrase))
@@ -189,11 +187,7 @@ impl<'a> EncryptedKey<'a> {
         let mut der = Zeroizing::new(self.data.to_vec());
         let len = (self.cipher.decrypt)(&key, self.iv, &mut der).ok_or(Error::WrongPassphrase)?;
         der.truncate(len);
-        // One wrong passphrase in 256 gives valid padding.
-        match asn1::shape(&der) {
-            Some((Shape::Standard(Role::Private), whole)) if whole == len => Ok(der),
-            _ => Err(Error::WrongPassphrase),
-        }
+        Ok(der)
     }
 }
 
@@ -260,7 +254,7 @@ fn too_costly(limit: String) -> Error {
     Error::TooCostly { limit }
 }
 
-/// Encrypts a PKCS#8 key with PBKDF2-HMAC-SHA-256 and AES-256-CBC, which every reader knows.
+/// Encrypts a key with PBKDF2-HMAC-SHA-256 and AES-256-CBC, which every reader knows.
 pub(super) fn encrypt(der: &[u8], passphrase: &[u8]) -> Result<Vec<u8>, Error> {
     with_clean_stack(|| derive_and_encrypt(der, passphrase))
 }

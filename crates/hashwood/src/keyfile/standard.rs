@@ -1,4 +1,4 @@
-//! PKCS#8 (RFC 5958) and SubjectPublicKeyInfo (RFC 5280), as RFC 9909 fills them in.
+//! PKCS#8 (RFC 5958) and SubjectPublicKeyInfo (RFC 5280), as RFC 9909 and RFC 9802 fill them in.
 
 use der::asn1::{BitStringRef, ObjectIdentifier, OctetStringRef};
 use der::{Decode, Encode};
@@ -6,8 +6,25 @@ use pkcs8::PrivateKeyInfoRef;
 use spki::{AlgorithmIdentifierRef, SubjectPublicKeyInfoRef};
 use zeroize::Zeroizing;
 
+use super::asn1::{self, Shape};
+use super::pbes2::EncryptedKey;
+use super::scan::Role;
 use super::{Error, Kind, Secret, foreign};
+use crate::algorithm::{HSS_OID, XMSS_MT_OID, XMSS_OID};
 use crate::{Algorithm, SigningKey, VerifyingKey};
+
+/// RFC 9802's name for an OID, which may be that of draft-vangeest-x509-hash-sigs.
+fn current(oid: &str) -> &str {
+    match oid {
+        "0.4.0.127.0.15.1.1.13.0" => XMSS_OID,
+        "0.4.0.127.0.15.1.1.14.0" => XMSS_MT_OID,
+        _ => oid,
+    }
+}
+
+fn is_stateful(oid: &str) -> bool {
+    [HSS_OID, XMSS_OID, XMSS_MT_OID].contains(&current(oid))
+}
 
 pub(super) fn damaged(kind: Kind, cause: impl std::fmt::Display) -> Error {
     Error::malformed(format!("the {kind} is damaged: {cause}"))
@@ -21,13 +38,31 @@ pub(super) fn verifying_key(algorithm: Algorithm, bytes: &[u8]) -> Result<Verify
     VerifyingKey::from_bytes(algorithm, bytes).map_err(|error| damaged(Kind::PublicKey, error))
 }
 
-fn algorithm(identifier: &AlgorithmIdentifierRef<'_>, kind: Kind) -> Result<Algorithm, Error> {
+fn private_algorithm(
+    identifier: &AlgorithmIdentifierRef<'_>,
+    kind: Kind,
+) -> Result<Algorithm, Error> {
     let oid = identifier.oid.to_string();
+    if is_stateful(&oid) {
+        return Err(Error::WrongKind {
+            found: "another tool's stateful private key, whose count can't be taken over".into(),
+            wanted: "one that hashwood made".into(),
+        });
+    }
     let algorithm = Algorithm::from_oid(&oid)
         .ok_or_else(|| Error::not_our_key(foreign::from_oid(&oid, kind)))?;
+    no_parameters(identifier, algorithm, kind)?;
+    Ok(algorithm)
+}
+
+fn no_parameters(
+    identifier: &AlgorithmIdentifierRef<'_>,
+    algorithm: Algorithm,
+    kind: Kind,
+) -> Result<(), Error> {
     match identifier.parameters {
         Some(_) => Err(damaged(kind, format!("{algorithm} takes no parameters"))),
-        None => Ok(algorithm),
+        None => Ok(()),
     }
 }
 
@@ -37,7 +72,7 @@ pub(super) fn decode_private(der: &[u8]) -> Result<SigningKey, Error> {
     let info =
         PrivateKeyInfoRef::from_der(der).map_err(|_| damaged(kind, "it is not valid PKCS#8"))?;
     let key = signing_key(
-        algorithm(&info.algorithm, kind)?,
+        private_algorithm(&info.algorithm, kind)?,
         info.private_key.as_bytes(),
     )?;
     match info.public_key {
@@ -45,6 +80,15 @@ pub(super) fn decode_private(der: &[u8]) -> Result<SigningKey, Error> {
             Err(damaged(kind, "the public key stored with it is another's"))
         }
         _ => Ok(key),
+    }
+}
+
+/// The PKCS#8 key inside an encrypted one.
+pub(super) fn decrypt(der: &[u8], passphrase: Option<&[u8]>) -> Result<Secret, Error> {
+    let inner = EncryptedKey::decode(der)?.decrypt(passphrase.ok_or(Error::PassphraseNeeded)?)?;
+    match asn1::shape(&inner) {
+        Some((Shape::Standard(Role::Private), len)) if len == inner.len() => Ok(inner),
+        _ => Err(Error::WrongPassphrase),
     }
 }
 
@@ -59,10 +103,19 @@ pub(super) fn public_key(
     info: &SubjectPublicKeyInfoRef<'_>,
     kind: Kind,
 ) -> Result<VerifyingKey, Error> {
-    let algorithm = algorithm(&info.algorithm, kind)?;
+    let oid = info.algorithm.oid.to_string();
     let bytes = (info.subject_public_key.as_bytes())
         .ok_or_else(|| damaged(kind, "its key is not a whole number of bytes"))?;
-    verifying_key(algorithm, bytes)
+    // Before RFC 9802 these keys were wrapped once more. Bare, they start with a zero.
+    let bytes = match <&OctetStringRef>::from_der(bytes) {
+        Ok(wrapped) if is_stateful(&oid) => wrapped.as_bytes(),
+        _ => bytes,
+    };
+    let key = VerifyingKey::from_oid(current(&oid), bytes)
+        .ok_or_else(|| Error::not_our_key(foreign::from_oid(&oid, kind)))?
+        .map_err(|error| damaged(kind, error))?;
+    no_parameters(&info.algorithm, key.algorithm(), kind)?;
+    Ok(key)
 }
 
 fn identifier(algorithm: Algorithm) -> Result<AlgorithmIdentifierRef<'static>, Error> {
@@ -83,7 +136,7 @@ pub(super) fn encode_private(key: &SigningKey) -> Result<Secret, Error> {
 }
 
 pub(super) fn encode_public(key: &VerifyingKey) -> Result<Secret, Error> {
-    let bytes = key.to_bytes();
+    let bytes = key.spki_bytes();
     to_der(&SubjectPublicKeyInfoRef {
         algorithm: identifier(key.algorithm())?,
         subject_public_key: BitStringRef::from_bytes(&bytes).map_err(Error::cannot_encode)?,

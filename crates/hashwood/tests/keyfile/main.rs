@@ -1,9 +1,11 @@
 //! Key, certificate and signature files.
 
 mod bundles;
+mod counted;
 mod encryption;
 mod input;
 mod mutation;
+mod native;
 mod openssl;
 mod samples;
 mod signatures;

@@ -29,6 +29,7 @@ fn mutated_files_are_opened_or_refused() {
     let key = key(1);
     let certificate = certificate(&spki(&key), "Zoë", "root");
     let private = pem("PRIVATE KEY", &pkcs8(&key));
+    let counted = counted("HSS-SHA256-H5-W2,H5-W4");
     let originals = [
         pkcs8(&key),
         spki(&key),
@@ -38,6 +39,9 @@ fn mutated_files_are_opened_or_refused() {
         private.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         private.into(),
         certificate,
+        counted.to_pem().unwrap().as_bytes().into(),
+        unarmoured(counted.to_pem().unwrap().as_bytes()),
+        unarmoured(counted.verifying_key().to_pem().unwrap().as_bytes()),
         base64(&pkcs8(&key)).into(),
         hex::encode(key.to_bytes()).into(),
         key.to_bytes().to_vec(),

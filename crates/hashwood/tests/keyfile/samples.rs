@@ -4,13 +4,25 @@ use base64ct::{Base64, Encoding};
 use der::Encode;
 use der::asn1::ObjectIdentifier;
 use hashwood::keyfile::{Error, Hints, KeyFile};
-use hashwood::{Algorithm, SigningKey};
+use hashwood::{Algorithm, CountedKey, Options, SigningKey};
 use hashwood_testkit::Rng;
 
 pub const ALGORITHM: Algorithm = Algorithm::SLH_DSA_SHA2_128F;
 
 pub fn key(seed: u64) -> SigningKey {
     SigningKey::from_seed(ALGORITHM, &Rng::new(seed).bytes(ALGORITHM.seed_len())).unwrap()
+}
+
+pub fn counted(name: &str) -> CountedKey {
+    let algorithm: Algorithm = name.parse().unwrap();
+    let seed = Vec::from_iter(0..algorithm.seed_len() as u8);
+    CountedKey::from_seed_with(algorithm, &seed, &Options::new()).unwrap()
+}
+
+pub fn unarmoured(pem: &[u8]) -> Vec<u8> {
+    let lines = pem.split(|&c| c == b'\n').filter(|l| !l.starts_with(b"-"));
+    let mut body: Vec<u8> = lines.flatten().copied().collect();
+    Base64::decode_in_place(&mut body).unwrap().to_vec()
 }
 
 pub fn parse(file: impl AsRef<[u8]>) -> Result<KeyFile, Error> {

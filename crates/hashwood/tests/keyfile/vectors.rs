@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use der::{Decode, Encode};
-use hashwood::keyfile::{Format, Kind};
+use hashwood::keyfile::{self, Format, Kind};
 use hashwood::{Algorithm, Signature, SigningKey, VerifyingKey};
 use hashwood_testkit::vectors;
 use x509_cert::certificate::{CertificateInner, Raw};
@@ -18,12 +18,7 @@ fn read(path: impl AsRef<Path>) -> Vec<u8> {
 }
 
 fn unarmour(path: impl AsRef<Path>) -> Vec<u8> {
-    let text = fs::read_to_string(path).unwrap();
-    let body: String = text.lines().filter(|l| !l.starts_with('-')).collect();
-    let mut der = body.into_bytes();
-    <base64ct::Base64 as base64ct::Encoding>::decode_in_place(&mut der)
-        .unwrap()
-        .to_vec()
+    unarmoured(&read(path))
 }
 
 /// Checks that `issuer` signed the certificate, and not a changed one.
@@ -33,7 +28,10 @@ fn assert_signed(certificate: &[u8], issuer: &VerifyingKey) {
     let signature = Signature::from_bytes(certificate.signature().raw_bytes());
     // One vendor names the pure algorithm in the key and the pre-hash one in the signature.
     let algorithm = Algorithm::from_oid(&certificate.signature_algorithm().oid.to_string());
-    let key = VerifyingKey::from_bytes(algorithm.unwrap(), &issuer.to_bytes()).unwrap();
+    let key = match issuer.algorithm().is_counted() {
+        true => issuer.clone(),
+        false => VerifyingKey::from_bytes(algorithm.unwrap(), &issuer.to_bytes()).unwrap(),
+    };
     key.verify(&tbs, &signature).unwrap();
     tbs[20] ^= 1;
     let error = key.verify(&tbs, &signature).unwrap_err();
@@ -107,18 +105,52 @@ fn a_chain_gives_its_leaf() {
 }
 
 #[test]
-fn other_schemes_and_messages_are_named() {
+fn stateful_certificates_load_and_are_self_signed() {
     let Some(folder) = vectors("x509") else {
         return;
     };
-    for (name, what) in [
-        ("rfc9802/hss_cert.pem", "an HSS/LMS certificate"),
-        ("rfc9802/xmss_cert.pem", "an XMSS certificate"),
-        ("rfc9802/xmssmt_cert.pem", "an XMSS^MT certificate"),
-        ("botan/xmss_isara_root.pem", "an XMSS certificate"),
-        ("rfc9708/hss-public-key.der", "an HSS/LMS public key"),
+    for (name, algorithm, is_current) in [
+        ("rfc9802/hss_cert.pem", "HSS-SHA256-H5-W8", true),
+        ("rfc9802/xmss_cert.pem", "XMSS-SHA2_10_256", true),
+        ("rfc9802/xmssmt_cert.pem", "XMSSMT-SHA2_20/2_256", true),
+        ("botan/xmss_isara_root.pem", "XMSS-SHA2_10_256", false),
+        (
+            "botan/xmss_bouncycastle_sha256_10_root.pem",
+            "XMSS-SHA2_10_256",
+            false,
+        ),
     ] {
-        assert_named(&read(folder.join(name)), what, true);
+        let key = VerifyingKey::from_pem(read(folder.join(name))).unwrap();
+        assert_eq!(key.algorithm().to_string(), algorithm);
+        let der = unarmour(folder.join(name));
+        assert_eq!(VerifyingKey::from_pem(&der).unwrap(), key);
+        assert_signed(&der, &key);
+
+        let certificate = CertificateInner::<Raw>::from_der(&der).unwrap();
+        let theirs = certificate.tbs_certificate().subject_public_key_info();
+        let ours = keyfile::encode_public(&key, Format::Der).unwrap();
+        assert_eq!(ours == theirs.to_der().unwrap(), is_current, "{name}");
+    }
+}
+
+#[test]
+fn a_wrapped_hss_key_is_read_and_written_bare() {
+    let Some(folder) = vectors("x509/rfc9708") else {
+        return;
+    };
+    let old = read(folder.join("hss-public-key.der"));
+    let key = VerifyingKey::from_pem(&old).unwrap();
+    let raw = &old[old.len() - 60..];
+    assert_eq!(key.to_bytes(), raw);
+    let identifier = sequence(&[&oid("1.2.840.113549.1.9.16.3.17")]);
+    let new = keyfile::encode_public(&key, Format::Der).unwrap();
+    assert_eq!(new, sequence(&[&identifier, &bits(raw)]));
+}
+
+#[test]
+fn messages_are_named() {
+    if vectors("x509").is_none() {
+        return;
     }
     let messages = hackathon("_signed_attrs.der").unwrap();
     assert_eq!(messages.len(), 20);

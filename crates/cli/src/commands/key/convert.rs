@@ -14,6 +14,7 @@ const EXAMPLES: &str = "\
 Examples:
   hashwood key convert release.key --format der --out release.der
   hashwood key convert release.key.pub --format raw --out rom-key.bin
+  hashwood key convert lms.key.pub --alg LMS-SHA256-H10-W8 --format raw --out bare-lms.bin
   hashwood key convert key.hex --alg SLH-DSA-SHA2-128s --out key.pem";
 
 /// Write a key in another format; an encrypted one stays encrypted
@@ -42,6 +43,14 @@ impl Convert {
         let key = self.key_options.load(&self.key)?.validated(options)?;
         if !key.is_private() {
             return super::write_public(&key, self.format, self.out.as_deref(), &inputs, console);
+        }
+        if key.is_counted() {
+            let cause = "a stateful private key has one format, and is never copied: \
+                         two copies would use the same leaves";
+            return Err(Failure::file(&self.key, cause).next(
+                "`hashwood key public` writes its public key in any format, \
+                 and `hashwood key split` makes a second key",
+            ));
         }
         let out = self.out.as_deref().ok_or_else(|| {
             Failure::file(&self.key, "is a private key, which is not printed unasked")

@@ -1,8 +1,11 @@
 //! The commands under `hashwood key`.
 
+mod audit;
 mod convert;
 mod passwd;
 mod public;
+mod skip;
+mod split;
 
 use std::path::Path;
 
@@ -22,13 +25,17 @@ pub const EXAMPLES: &str = "\
 Examples:
   hashwood key public release.key
   hashwood key convert release.key.pub --format raw --out rom-key.bin
-  hashwood key passwd release.key";
+  hashwood key passwd release.key
+  hashwood key split lms.key --count 256 --out backup.key";
 
 #[derive(Subcommand)]
 pub enum Command {
     Public(public::Public),
     Convert(convert::Convert),
     Passwd(passwd::Passwd),
+    Split(split::Split),
+    Skip(skip::Skip),
+    Audit(audit::Audit),
 }
 
 impl Command {
@@ -38,6 +45,9 @@ impl Command {
             Self::Public(command) => command.run(&options, console),
             Self::Convert(command) => command.run(&options, console),
             Self::Passwd(command) => command.run(&options, console),
+            Self::Split(command) => command.run(console),
+            Self::Skip(command) => command.run(console),
+            Self::Audit(command) => command.run(&options, console),
         }
     }
 }

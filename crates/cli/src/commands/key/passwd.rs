@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use clap::Args;
 use hashwood::Options;
 use hashwood::keyfile::Format;
+use hashwood::state::Binding;
 use zeroize::Zeroizing;
 
 use crate::console::Console;
 use crate::failure::{Failure, Result};
 use crate::files::{self, Content, Inputs, Output, Replace};
-use crate::keys::KeyOptions;
+use crate::keys::{Key, KeyOptions};
 use crate::{passphrase, text};
 
 const EXAMPLES: &str = "\
@@ -58,7 +59,11 @@ impl Passwd {
             .key_options
             .open(&self.key, &bytes)?
             .validated(options)?;
-        key.signing_key()?;
+        if key.is_counted() {
+            self.check_counted(&key)?;
+        } else {
+            key.signing_key()?;
+        }
         let format = match key.file.format() {
             format @ (Format::Pem | Format::Der) => format,
             _ if self.out.is_some() => Format::Pem,
@@ -82,6 +87,21 @@ impl Passwd {
                 "{}: its other hard links still hold the key as it was",
                 text::name(&self.key)
             ));
+        }
+        Ok(())
+    }
+
+    fn check_counted(&self, key: &Key) -> Result<()> {
+        // Copies that count in one database are safe, and are what that store is for.
+        if key.counted_key()?.binding() == Binding::File && self.out.is_some() {
+            let cause = "a stateful key is never copied: two copies would use the same leaves";
+            return Err(Failure::file(&self.key, cause).next(
+                "keep it alone in its file and leave out --out, or use `hashwood key split`",
+            ));
+        }
+        if self.key_options.alg.is_some() {
+            let cause = "--alg could change the form of this key's signatures for good";
+            return Err(Failure::file(&self.key, cause).next("leave it out"));
         }
         Ok(())
     }

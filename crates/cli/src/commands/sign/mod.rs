@@ -1,20 +1,26 @@
+mod counted;
+mod job;
+
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use hashwood::{Error, Options, SigningKey};
+use hashwood::{Algorithm, Options};
+use serde_json::json;
 
+use self::job::{Job, Signer};
 use crate::args::{Global, Mode};
 use crate::console::Console;
+use crate::counted::StateOption;
 use crate::failure::{Failure, Result};
-use crate::files::{self, Content, Inputs, Message, Output, Replace, Source};
-use crate::keys::{Key, KeyOptions};
-use crate::progress::Progress;
-use crate::text;
+use crate::files::{self, Content, Inputs, Message, Output, Replace};
+use crate::keys::KeyOptions;
+use crate::{count, text};
 
 const EXAMPLES: &str = "\
 Examples:
   hashwood sign --key release.key app.tar.gz          writes app.tar.gz.sig
   hashwood sign --key release.key --context v2 dist/*.zip
+  hashwood sign --key lms.key --rapid 10000 firmware.bin
   tar c src | hashwood sign --key release.key --out src.sig -";
 
 /// Sign files
@@ -29,9 +35,14 @@ pub struct Sign {
     out: Option<PathBuf>,
     #[command(flatten)]
     mode: Mode,
-    /// Use no fresh randomness: the same key and file give the same signature
+    /// Use no fresh randomness: the same key, leaf and file give the same signature
     #[arg(long)]
     deterministic: bool,
+    /// Try N randomizers, and keep the signature that verifies fastest (LMS, HSS and XMSS only)
+    #[arg(long, value_name = "N", value_parser = count::positive)]
+    rapid: Option<u64>,
+    #[command(flatten)]
+    state: StateOption,
     #[command(flatten)]
     key_options: KeyOptions,
     /// The files to sign, - for standard input
@@ -39,10 +50,8 @@ pub struct Sign {
     files: Vec<PathBuf>,
 }
 
-struct Job<'a> {
-    message: Message<'a>,
-    output: Output,
-}
+/// A file, and its job unless it has failed already.
+type Planned<'a> = (&'a Path, Result<Job<'a>>);
 
 impl Sign {
     pub fn run(&self, global: &Global, console: &mut Console) -> Result<()> {
@@ -63,8 +72,8 @@ impl Sign {
         let mut key = None;
         if signed.iter().any(Option::is_some) {
             let loaded = key.insert(self.key_options.load(&self.key)?);
-            let algorithm = loaded.file.algorithm();
-            signed = files::signed_files(&self.files, |sig| files::holds_signature(sig, algorithm));
+            let public = loaded.file.verifying_key();
+            signed = files::signed_files(&self.files, |sig| files::holds_signature(sig, &public));
         }
         let listed = self.files.iter().zip(&signed);
         let files: Vec<_> = listed
@@ -73,32 +82,52 @@ impl Sign {
         let inputs = Inputs::new(secrets.chain(files.iter().copied()))?;
 
         // Every name is checked first, so that a mistyped one costs no passphrase and no work.
-        let jobs: Vec<_> = files
+        let jobs: Vec<Planned> = files
             .iter()
-            .map(|file| self.plan(file, &inputs, console))
+            .map(|file| (file.as_path(), self.plan(file, &inputs, console)))
             .collect();
         console.skipped(&self.files, &signed);
-        if jobs.iter().all(Result::is_err) {
-            for (file, job) in files.iter().zip(jobs) {
-                console.file_result(file, None, job.map(|_| String::new()));
+        if jobs.iter().all(|(_, job)| job.is_err()) {
+            for (file, job) in jobs {
+                report(file, job.map(|job| job.output), None, console);
             }
             return Ok(());
         }
 
         let key = key.map_or_else(|| self.key_options.load(&self.key), Ok)?;
-        let signer = key.signing_key()?;
         console.record(key.summary());
-        let options = self.mode.apply(options, signer.algorithm(), console);
-        for (file, job) in files.iter().zip(jobs) {
+        let options = self.options_for(key.file.algorithm(), options, console)?;
+        if key.is_counted() {
+            return counted::sign_all(&key, &self.state, jobs, &options, console);
+        }
+        let signer = key.signing_key()?;
+        for (file, job) in jobs {
             let result = job.and_then(|job| {
-                job.sign(&key, &signer, &options, console)?;
+                job.sign(&key, Signer::Stateless(&signer), &options, console)?;
                 Ok(job.output)
             });
-            let written = result.as_ref().ok().map(|out| out.path().to_owned());
-            let detail = result.map(|out| format!(" -> {}", text::name(out.path())));
-            console.file_result(file, written.as_deref(), detail);
+            report(file, result, None, console);
         }
         Ok(())
+    }
+
+    fn options_for(
+        &self,
+        algorithm: Algorithm,
+        options: Options,
+        console: &mut Console,
+    ) -> Result<Options> {
+        self.state.check_for(algorithm)?;
+        let options = self.mode.apply(options, algorithm, console)?;
+        match self.rapid {
+            Some(tries) if algorithm.is_counted() => Ok(options.rapid(tries)),
+            Some(_) => Err(Failure::new(format_args!(
+                "--rapid is only for LMS, HSS, XMSS and XMSS^MT: with {algorithm} the search \
+                 would keep choosing the same few FORS keys, which allows forgeries"
+            ))
+            .next("leave it out")),
+            None => Ok(options),
+        }
     }
 
     fn plan<'a>(&self, file: &'a Path, inputs: &Inputs, console: &mut Console) -> Result<Job<'a>> {
@@ -136,33 +165,14 @@ impl Sign {
     }
 }
 
-impl Job<'_> {
-    fn sign(
-        &self,
-        key: &Key,
-        signer: &SigningKey,
-        options: &Options,
-        console: &Console,
-    ) -> Result<()> {
-        let progress = Progress::start(&text::name(self.message.path()), console);
-        let options = progress.watch_trees(options);
-        let signature = match self.message.open()? {
-            Source::Memory(bytes) => signer.sign_with(&bytes, &options),
-            Source::Stream(pipe) => signer.sign_reader(progress.watch_reader(pipe, None), &options),
-            Source::File { file, len } => {
-                // One pass, as with a pre-hash, has no second to differ from.
-                let stamp = || file.metadata().ok().map(|m| (m.len(), m.modified().ok()));
-                let before = stamp();
-                match signer.sign_seekable(progress.watch_reader(&file, Some(len)), &options) {
-                    Ok(_) if stamp() != before => Err(Error::MessageChanged),
-                    result => result,
-                }
-            }
-        };
-        let signature = signature.map_err(|error| match error {
-            Error::DamagedKey | Error::WrongPreHash { .. } => key.explain(error),
-            _ => self.message.explain(error),
-        })?;
-        self.output.write(signature.as_bytes())
+fn report(file: &Path, result: Result<Output>, leaf: Option<u64>, console: &mut Console) {
+    let written = result.as_ref().ok().map(|out| out.path().to_owned());
+    let note = leaf
+        .map(|leaf| format!(" (leaf {leaf})"))
+        .unwrap_or_default();
+    let detail = result.map(|out| format!(" -> {}{note}", text::name(out.path())));
+    console.file_result(file, written.as_deref(), detail);
+    if let Some(leaf) = leaf {
+        console.record_for_file(json!({ "leaf": leaf }));
     }
 }

@@ -1,0 +1,52 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use crate::console::Console;
+use crate::count;
+use crate::counted::{self, StateOption};
+use crate::failure::Result;
+use crate::keys::KeyOptions;
+
+const EXAMPLES: &str = "\
+Examples:
+  hashwood key skip release.key --to 500
+  hashwood key skip ci.key --to 2^16 --state postgres://signer@db.example.org/keys
+
+This is also how a key signs again after its state was lost, damaged or rolled back. LEAF must then
+be past every leaf that any copy of the key may have used: a leaf that signs twice gives the key
+away. `hashwood key audit` finds the highest in the signatures that you have; add a wide margin.";
+
+/// Move a stateful key's count forward, for good; there is no way back
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Skip {
+    /// The leaf for the next signature. All below it are given up
+    #[arg(long, value_name = "LEAF", value_parser = count::parse)]
+    to: u64,
+    #[command(flatten)]
+    state: StateOption,
+    #[command(flatten)]
+    key_options: KeyOptions,
+    /// The private key
+    #[arg(value_name = "KEY")]
+    key: PathBuf,
+}
+
+impl Skip {
+    pub fn run(&self, console: &mut Console) -> Result<()> {
+        self.key_options.inputs(&self.key)?;
+        let key = self.key_options.load(&self.key)?;
+        console.record(key.summary());
+        let counted = key.counted_key()?;
+        let store = self.state.store_of(&counted, &self.key)?;
+        let status = store.skip(&counted, self.to);
+        let status = status.map_err(|error| counted::explain(&self.key, &error))?;
+        console.say_row("Next leaf", status.next());
+        console.say_row("Remaining", status.remaining());
+        console.record(json!({ "next_leaf": status.next() }));
+        counted::report_remaining(&counted, &self.key, status.remaining(), console);
+        Ok(())
+    }
+}

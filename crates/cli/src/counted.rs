@@ -1,0 +1,143 @@
+//! What the commands share for a key that counts its signatures: its store, and words about it.
+
+use std::ffi::{OsStr, OsString};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use hashwood::state::{self, Binding, Store};
+use hashwood::{Algorithm, CountedKey};
+use serde_json::{Value, json};
+
+use crate::console::Console;
+use crate::failure::{Failure, Result, Status};
+use crate::{files, text};
+
+/// Where a key's count is kept. A URL is never printed: it may hold a password by mistake.
+#[derive(Args)]
+pub struct StateOption {
+    /// Where a stateful key's count is kept: postgres://USER@HOST/DATABASE, or a file NAME.state
+    /// [default: KEY.state]
+    #[arg(long, value_name = "STORE")]
+    state: Option<OsString>,
+}
+
+impl StateOption {
+    /// Refuses `--state` for a key that would ignore it.
+    pub fn check_for(&self, algorithm: Algorithm) -> Result<()> {
+        if self.state.is_some() && !algorithm.is_counted() {
+            let cause = format_args!("{algorithm} is stateless, so there is no count to keep");
+            return Err(Failure::new(cause).next("leave out --state"));
+        }
+        Ok(())
+    }
+
+    /// The store for a key that is to be written to `path`.
+    pub fn store_for_new(&self, path: &Path) -> Result<Store> {
+        store(self.state.as_deref(), "--state", path)
+    }
+
+    /// The store of `key`, which was read from `path`.
+    pub fn store_of(&self, key: &CountedKey, path: &Path) -> Result<Store> {
+        let in_database = self.state.as_deref().and_then(url).is_some();
+        match (key.binding(), in_database) {
+            (Binding::File, true) => Err(Failure::file(
+                path,
+                "keeps its count in a file, not in a database",
+            )
+            .next("leave out --state, or move leaves there with `hashwood key split`")),
+            (Binding::Postgres(_), false) => {
+                Err(Failure::file(path, "keeps its count in PostgreSQL")
+                    .next("name the database with --state postgres://…"))
+            }
+            _ => self.store_for_new(path),
+        }
+    }
+}
+
+fn url(store: &OsStr) -> Option<&str> {
+    store.to_str().filter(|store| store.contains("://"))
+}
+
+/// The store that `flag` has `named`, or else the one beside the key at `path`.
+pub fn store(named: Option<&OsStr>, flag: &str, path: &Path) -> Result<Store> {
+    match named {
+        Some(named) if let Some(url) = url(named) => {
+            Store::postgres(url).map_err(|error| Failure::new(format_args!("{flag}: {error}")))
+        }
+        // A store writes over what it takes for a damaged state, so no other file may pass for one.
+        Some(named) if named.as_encoded_bytes().ends_with(b".state") => Ok(Store::file(named)),
+        Some(_) => Err(Failure::new(format_args!(
+            "{flag} takes a postgres:// URL, or a file name that ends in .state"
+        ))),
+        None if files::has_place(path) => Ok(Store::beside(path)),
+        None => Err(
+            Failure::file(path, "is not a file, so there is no KEY.state beside it").next(
+                format_args!("name the key's own file, or its store with {flag}"),
+            ),
+        ),
+    }
+}
+
+/// Where the cache of the key at `path` lies. A key from a pipe has none.
+pub fn cache_beside(path: &Path) -> Option<PathBuf> {
+    files::has_place(path).then(|| files::with_suffix(&files::followed(path), ".cache"))
+}
+
+/// Words for an error of the store of the key at `path`.
+pub fn explain(path: &Path, error: &state::Error) -> Failure {
+    let failure = Failure::file(path, error);
+    if !error.forbids_signing() {
+        return failure;
+    }
+    let failure = failure.with_status(Status::MayNotSign);
+    match error.lowest_safe_leaf() {
+        Some(leaf) => failure.next(format_args!(
+            "`hashwood key skip KEY --to LEAF` does that. LEAF must be {leaf} or more to judge by \
+             this machine alone, and more if the key has signed anywhere else"
+        )),
+        None => failure,
+    }
+}
+
+/// "8 to 31", for 8..32.
+pub fn span(leaves: &Range<u64>) -> String {
+    match leaves.end - leaves.start {
+        0 => "none".into(),
+        1 => leaves.start.to_string(),
+        _ => format!("{} to {}", leaves.start, leaves.end - 1),
+    }
+}
+
+pub fn store_name(key: &CountedKey) -> &'static str {
+    match key.binding() {
+        Binding::Postgres(_) => "postgres",
+        _ => "file",
+    }
+}
+
+/// The JSON keys that say which leaves a key file has, and where they are counted.
+pub fn share(key: &CountedKey) -> Value {
+    let leaves = key.leaves();
+    json!({
+        "first_leaf": leaves.start,
+        "leaves": leaves.end - leaves.start,
+        "store": store_name(key),
+    })
+}
+
+/// Records how many signatures are left, with a warning below a tenth.
+pub fn report_remaining(key: &CountedKey, path: &Path, remaining: u64, console: &mut Console) {
+    console.record(json!({ "remaining": remaining }));
+    let (total, name) = (key.leaves().end - key.leaves().start, text::name(path));
+    if remaining == 0 {
+        console.warn(format_args!(
+            "{name}: is now spent, and will never sign again"
+        ));
+    } else if remaining < total.div_ceil(10) {
+        console.warn(format_args!(
+            "{name}: only {remaining} of its {total} signatures are left; \
+             make its successor, and hand out that public key in time"
+        ));
+    }
+}
