@@ -6,7 +6,6 @@ use hashwood_core::{Error, Result, lms, xmss};
 
 use crate::array::Array;
 use crate::kernels::{Engines, Kernels, OneAtATime, Suite};
-use crate::vector::Pair;
 use crate::{Probe, SharedEngine};
 
 /// Shows a backend's engines to the visitor, or gives `None` where the CPU lacks them.
@@ -113,12 +112,6 @@ fn portable(visit: &mut dyn FnMut(&dyn Engines)) -> Option<()> {
 
 fn array(visit: &mut dyn FnMut(&dyn Engines)) -> Option<()> {
     let (words, longs) = (Array::<u32, 16>::zero(), Array::<u64, 8>::zero());
-    visit(&Kernels {
-        sha256_dense: Pair(words, words),
-        sha256: words,
-        sha512: Pair(longs, longs),
-        keccak: longs,
-        serial: Portable,
-    });
+    visit(&Kernels::new(words, longs, longs, Portable));
     Some(())
 }

@@ -4,7 +4,7 @@
 //! the shifts that join its fields remain.
 
 use hashwood_core::hash::keccak;
-use hashwood_core::hash::lanes::{UNROLL, Word};
+use hashwood_core::hash::lanes::Word;
 use hashwood_core::unroll;
 
 use crate::layout::Steps;
@@ -69,7 +69,7 @@ pub(crate) trait Hasher<V: Vector> {
     /// Appends the first `n` bytes of `node`.
     #[inline(always)]
     fn node(&mut self, node: &Node<V>, n: usize) {
-        unroll!(UNROLL, i in [0 1 2 3 4 5 6 7] {
+        unroll!(V::UNROLL, i in [0 1 2 3 4 5 6 7] {
             if i < n / V::Word::BYTES {
                 self.put(node[i], V::Word::BYTES);
             }
@@ -169,6 +169,7 @@ pub(crate) struct Sha2Hasher<V> {
 impl<V: Vector, const BLOCKS: usize> Function for Sha2<V, BLOCKS> {
     type V = V;
     type Hasher = Sha2Hasher<V>;
+    const INLINED: bool = V::UNROLL;
     const ABSORBED: usize = BLOCKS * 16 * V::Word::BYTES;
 
     #[inline(always)]
@@ -205,10 +206,15 @@ impl<V: Vector> Sha2Hasher<V> {
         self.block[self.words % 16] = word;
         self.words += 1;
         if self.words.is_multiple_of(16) {
-            // Lending copies lets the optimiser keep track of `self` across the call.
-            let (mut state, block) = (self.state, self.block);
-            compress(&mut state, &block);
-            (self.state, self.block) = (state, [word.constant(0); 16]);
+            if V::UNROLL {
+                // Lending copies lets the optimiser keep track of `self` across the call.
+                let (mut state, block) = (self.state, self.block);
+                compress(&mut state, &block);
+                self.state = state;
+            } else {
+                compress(&mut self.state, &self.block);
+            }
+            self.block = [word.constant(0); 16];
         }
     }
 }

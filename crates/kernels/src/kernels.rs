@@ -15,7 +15,7 @@ use crate::hashers::{Outlined, Sha2, Shake};
 use crate::lms::Lms;
 use crate::probe::{self, Probe};
 use crate::slh::Slh;
-use crate::vector::{Pair, Vector};
+use crate::vector::Vector;
 use crate::wide::{ChainLanes, TreeLanes, Wide};
 use crate::xmss::Xmss;
 
@@ -134,7 +134,6 @@ pub(crate) struct Kernels<D, N, L, K, S> {
 }
 
 impl<N: Copy, L, K, S> Kernels<N, N, L, K, S> {
-    #[allow(dead_code, reason = "not every architecture has such an engine")]
     pub(crate) fn new(sha256: N, sha512: L, keccak: K, serial: S) -> Self {
         Self {
             sha256_dense: sha256,
@@ -299,9 +298,7 @@ impl<V: Vector<Word = u32>> Engines for Sha256Only<V> {
     fn engine(&self, suite: Suite, visit: Visit) -> Result {
         let (longs, serial) = (Array::<u64, 8>::zero(), Serial(Portable));
         match suite.hash() {
-            Id::Sha256 => {
-                Kernels::new(self.0, Pair(longs, longs), longs, serial).engine(suite, visit)
-            }
+            Id::Sha256 => Kernels::new(self.0, longs, longs, serial).engine(suite, visit),
             _ => OneAtATime(serial).engine(suite, visit),
         }
     }

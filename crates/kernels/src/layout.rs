@@ -12,7 +12,7 @@ pub(crate) trait Layout: Sync {
     type V: Vector;
     const ENDIAN: Endian;
     /// The values of n that get kernels of their own, in which the layout is constant. If there
-    /// are none, one kernel serves every n.
+    /// are none, or the lanes are not unrolled, one kernel serves every n.
     const SIZES: &'static [usize];
 
     fn zero(&self) -> Self::V;
@@ -64,7 +64,7 @@ const fn has(sizes: &[usize], n: usize) -> bool {
 /// Calls the kernel for `self.n()`. The constant conditions keep the others from being compiled.
 macro_rules! sized {
     ($kernel:ident::<$layout:ident>($self:ident, $($argument:expr),*)) => {
-        if const { $layout::SIZES.is_empty() } {
+        if const { $layout::SIZES.is_empty() || !<$layout::V as Lanes>::UNROLL } {
             $kernel::<$layout, 0>($self, $($argument),*)
         } else if const { has($layout::SIZES, 16) } && $self.n() == 16 {
             $kernel::<$layout, 16>($self, $($argument),*)

@@ -1,7 +1,7 @@
 //! The keyed and masked hashes of XMSS in lanes (RFC 8391, SP 800-208).
 
 use hashwood_core::engine::Kind;
-use hashwood_core::hash::lanes::{Lanes, UNROLL, Word};
+use hashwood_core::hash::lanes::{Lanes, Word};
 use hashwood_core::unroll;
 use hashwood_core::xmss::Params;
 use hashwood_core::xmss::suite::{
@@ -43,7 +43,7 @@ fn adrs<V: Vector>(jobs: &Jobs, adrs_type: u32, last: [V; 2]) -> Adrs<V> {
 /// Appends the ADRS, and finishes.
 #[inline(always)]
 fn finish<V: Vector>(mut hasher: impl Hasher<V>, adrs: &Adrs<V>, key_and_mask: u64) -> Node<V> {
-    unroll!(UNROLL, i in [0 1 2 3 4 5 6] {
+    unroll!(V::UNROLL, i in [0 1 2 3 4 5 6] {
         hasher.number(adrs[i], 4);
     });
     hasher.number(adrs[0].constant(key_and_mask), 4);

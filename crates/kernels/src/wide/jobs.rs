@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use hashwood_core::Address;
 use hashwood_core::engine::Runs;
-use hashwood_core::hash::lanes::{UNROLL, Word};
+use hashwood_core::hash::lanes::Word;
 use hashwood_core::unroll;
 
 use super::rows::{Rows, Slots, spread};
@@ -104,7 +104,7 @@ impl Endian {
     ) -> [V; 4] {
         let per_chunk = chunk_words::<V>();
         let mut rows = [zero; 4];
-        unroll!(UNROLL, row in [0 1 2 3] {
+        unroll!(V::UNROLL, row in [0 1 2 3] {
             if row < per_chunk {
                 let chunk = |i: usize| from.get(i * per_chunk + row, offset);
                 rows[row] = self.convert(zero.join(chunk));
@@ -119,7 +119,7 @@ impl Endian {
         let mut node = [zero; 8];
         let from = Rows::new(bytes, &slots[..V::LANES], n);
         // The chunks of a 24-byte node overlap.
-        unroll!(UNROLL, chunk in [0 1 2 3] {
+        unroll!(V::UNROLL, chunk in [0 1 2 3] {
             let offset = (16 * chunk).min(n - 16);
             if chunk * chunk_words::<V>() < 8 && 16 * chunk < n {
                 let words = self.load_chunk(zero, &from, offset);
@@ -155,12 +155,12 @@ impl Endian {
     ) {
         let per_chunk = chunk_words::<V>();
         let mut to = Rows::new_mut(bytes, &slots[..V::LANES], n);
-        unroll!(UNROLL, chunk in [0 1 2 3] {
+        unroll!(V::UNROLL, chunk in [0 1 2 3] {
             let offset = (16 * chunk).min(n - 16);
             if chunk * chunk_words::<V>() < 8 && 16 * chunk < n {
                 let words = &node[offset / V::Word::BYTES..];
                 let rows = transpose([words[0], words[1], words[2 % per_chunk], words[3 % per_chunk]]);
-                unroll!(UNROLL, row in [0 1 2 3] {
+                unroll!(V::UNROLL, row in [0 1 2 3] {
                     if row < per_chunk {
                         self.convert(rows[row]).split(#[inline(always)] |i, chunk| {
                             let lane = i * per_chunk + row;
