@@ -8,15 +8,10 @@ use zeroize::Zeroizing;
 
 use super::Secret;
 
-/// Byte order marks, no-break spaces and the zero-width space, in UTF-8 and UTF-16.
-const INVISIBLE: [&[u8]; 6] = [
-    b"\xef\xbb\xbf",
-    b"\xff\xfe",
-    b"\xfe\xff",
-    b"\xc2\xa0",
-    b"\xa0",
-    b"\xe2\x80\x8b",
-];
+/// Byte order marks and the zero-width space, in UTF-8 and UTF-16.
+const INVISIBLE: [&[u8]; 4] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff", b"\xe2\x80\x8b"];
+/// Web pages and mail programs put these for any space, those in a PEM label too.
+const NO_BREAK_SPACES: [&[u8]; 2] = [b"\xc2\xa0", b"\xa0"];
 
 fn one_of(byte: u8, set: &[u8]) -> Choice {
     set.iter()
@@ -44,11 +39,18 @@ pub(super) fn normalize(bytes: &[u8]) -> Secret {
     let mut escaped = false;
     let mut rest = bytes;
     while let Some((&byte, after)) = rest.split_first() {
-        if !byte.is_ascii()
-            && let Some(after) = INVISIBLE.iter().find_map(|mark| rest.strip_prefix(*mark))
-        {
-            rest = after;
-            continue;
+        if !byte.is_ascii() {
+            let after_one_of =
+                |marks: &[&[u8]]| marks.iter().find_map(|mark| rest.strip_prefix(*mark));
+            if let Some(after) = after_one_of(&INVISIBLE) {
+                rest = after;
+                continue;
+            }
+            if let Some(after) = after_one_of(&NO_BREAK_SPACES) {
+                text.push(b' ');
+                rest = after;
+                continue;
+            }
         }
         rest = after;
         if byte == 0 {

@@ -146,6 +146,7 @@ pub fn as_saved(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("spaces", indent("    ").into()),
         ("tabs", indent("\t").into()),
         ("no-break spaces", indent("\u{a0}\u{a0}").into()),
+        ("no-break spaces within", text.replace(' ', "\u{a0}").into()),
         ("one line", text.replace('\n', "").into()),
         ("one line with spaces", text.replace('\n', " ").into()),
         ("literal \\n", text.replace('\n', "\\n").into()),
