@@ -81,7 +81,15 @@ pub fn store(named: Option<&OsStr>, flag: &str, path: &Path) -> Result<Store> {
 
 /// Where the cache of the key at `path` lies. A key from a pipe has none.
 pub fn cache_beside(path: &Path) -> Option<PathBuf> {
-    files::has_place(path).then(|| files::with_suffix(&files::followed(path), ".cache"))
+    // As with the state: beside a link only if that is where the count is, as for a read-only key.
+    let target = files::followed(path);
+    let has_state = |key: &Path| files::with_suffix(key, ".state").exists();
+    let key = if has_state(path) && !has_state(&target) {
+        path
+    } else {
+        &target
+    };
+    files::has_place(path).then(|| files::with_suffix(key, ".cache"))
 }
 
 /// Words for an error of the store of the key at `path`.

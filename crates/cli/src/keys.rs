@@ -19,7 +19,7 @@ pub struct KeyOptions {
     /// The algorithm of a raw or hex key; any other key must match it. LMS-… or HSS-… picks the
     /// form of a one-level key
     #[arg(long, value_name = "NAME")]
-    pub alg: Option<Algorithm>,
+    alg: Option<Algorithm>,
     /// Open an encrypted key with the first line of this file, and don't ask
     #[arg(long, value_name = "FILE")]
     pub passphrase_file: Option<PathBuf>,
@@ -30,6 +30,8 @@ pub struct Key {
     pub file: KeyFile,
     /// The passphrase that opened it.
     pub passphrase: Option<Passphrase>,
+    /// Whether `--alg` was given.
+    pub is_named: bool,
 }
 
 impl KeyOptions {
@@ -54,6 +56,7 @@ impl KeyOptions {
             path: path.to_owned(),
             file,
             passphrase,
+            is_named: self.alg.is_some(),
         };
         match self.parse(bytes, None) {
             Err(Error::PassphraseNeeded) => {}

@@ -34,6 +34,11 @@ fn bare_lms_and_one_level_hss_share_a_counter() {
         s.ok(&format!(
             "hashwood key convert k.pub --alg {HSS} --format raw --out hss"
         ));
+        let unnamed = s.ok("hashwood key convert k.pub --format raw");
+        assert_eq!(
+            unnamed.says(&format!("--alg {LMS} gives")).stdout,
+            s.read("hss")
+        );
         assert_eq!(s.read("hss"), [&[0, 0, 0, 1], &s.read("bare")[..]].concat());
         for key in [
             "k.pub",

@@ -4,6 +4,7 @@
 mod audit;
 mod counted;
 mod counted_forms;
+mod database;
 mod encodings;
 mod keys;
 mod nothing_lost;

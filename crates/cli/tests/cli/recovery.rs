@@ -52,6 +52,9 @@ fn copies_and_links_never_repeat_a_leaf() {
     }
     s.ok("mv k d/moved; mv k.state d/moved.state");
     assert_eq!(s.sign_leaf("d/moved"), 3);
+    s.ok("rm d/moved.cache; ln -s d/moved link; mv d/moved.state link.state");
+    assert_eq!(s.sign_leaf("link"), 4);
+    s.ok("test -f link.cache; test ! -e d/moved.cache");
 }
 
 #[test]

@@ -81,6 +81,9 @@ fn write_public(
     console: &mut Console,
 ) -> Result<()> {
     let bytes = key.encode_public(format.into())?;
+    if matches!(format, FormatArg::Raw | FormatArg::Hex) {
+        warn_of_two_forms(key, console);
+    }
     let content = match format {
         FormatArg::Pem | FormatArg::Hex => Content::Text,
         FormatArg::Der | FormatArg::Raw => Content::Binary,
@@ -99,6 +102,19 @@ fn write_public(
     }
     report(key, "public key", out, console);
     Ok(())
+}
+
+/// A public key file does not say whether its owner signs bare LMS, and a ROM takes only one form.
+fn warn_of_two_forms(key: &Key, console: &mut Console) {
+    let name = key.file.algorithm().to_string();
+    if let Some(set) = name.strip_prefix("HSS-").filter(|set| !set.contains(','))
+        && !(key.is_named || key.is_private())
+    {
+        console.warn(format_args!(
+            "this is the HSS form of the key, which starts with a level count; \
+             --alg LMS-{set} gives bare LMS, as boot ROMs usually want"
+        ));
+    }
 }
 
 /// Writes the private key, encrypted if there is a passphrase.

@@ -99,7 +99,7 @@ impl Passwd {
                 "keep it alone in its file and leave out --out, or use `hashwood key split`",
             ));
         }
-        if self.key_options.alg.is_some() {
+        if key.is_named {
             let cause = "--alg could change the form of this key's signatures for good";
             return Err(Failure::file(&self.key, cause).next("leave it out"));
         }
