@@ -32,6 +32,10 @@ impl StateOption {
         Ok(())
     }
 
+    pub fn is_given(&self) -> bool {
+        self.state.is_some()
+    }
+
     /// The store for a key that is to be written to `path`.
     pub fn store_for_new(&self, path: &Path) -> Result<Store> {
         store(self.state.as_deref(), "--state", path)
@@ -46,7 +50,7 @@ impl StateOption {
                 "keeps its count in a file, not in a database",
             )
             .next("leave out --state, or move leaves there with `hashwood key split`")),
-            (Binding::Postgres(_), false) => {
+            (Binding::Postgres { .. }, false) => {
                 Err(Failure::file(path, "keeps its count in PostgreSQL")
                     .next("name the database with --state postgres://…"))
             }
@@ -99,10 +103,15 @@ pub fn explain(path: &Path, error: &state::Error) -> Failure {
         return failure;
     }
     let failure = failure.with_status(Status::MayNotSign);
+    let lost = if matches!(error, state::Error::Missing { .. }) {
+        " --lost"
+    } else {
+        ""
+    };
     match error.lowest_safe_leaf() {
         Some(leaf) => failure.next(format_args!(
-            "`hashwood key skip KEY --to LEAF` does that. LEAF must be {leaf} or more to judge by \
-             this machine alone, and more if the key has signed anywhere else"
+            "`hashwood key skip KEY{lost} --to LEAF` does that. LEAF must be {leaf} or more to judge by \
+             this machine alone, and more if the key has signed anywhere else, or as another user"
         )),
         None => failure,
     }
@@ -119,7 +128,7 @@ pub fn span(leaves: &Range<u64>) -> String {
 
 pub fn store_name(key: &CountedKey) -> &'static str {
     match key.binding() {
-        Binding::Postgres(_) => "postgres",
+        Binding::Postgres { .. } => "postgres",
         _ => "file",
     }
 }

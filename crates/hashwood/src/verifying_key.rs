@@ -193,6 +193,9 @@ impl VerifyingKey {
             Scheme::Xmss(params) => {
                 counted::verify_xmss(params, &self.bytes, message, signature, options)
             }
+            Scheme::Lms(levels) if !counted::has_levels(&levels, signature) => {
+                Err(Error::InvalidSignature)
+            }
             Scheme::Lms(_) | Scheme::HssTop(..) => {
                 counted::verify_hss(&self.spki_bytes(), message, signature, options)
             }

@@ -345,6 +345,17 @@ fn one_level_signs_and_verifies_in_either_form() {
 }
 
 #[test]
+fn named_lower_levels_are_enforced() {
+    let key = key("HSS-SHA256-H5-W4,H5-W2,H5-W1");
+    let signature = hazmat::sign_at(&key, 0, b"m", &Options::new()).unwrap();
+    for (lower, valid) in [("H5-W2,H5-W1", true), ("*,*", true), ("H5-W1,H5-W2", false)] {
+        let named = algorithm(&format!("HSS-SHA256-H5-W4,{lower}"));
+        let public = VerifyingKey::from_bytes(named, &key.verifying_key().to_bytes()).unwrap();
+        assert_eq!(public.verify(b"m", &signature).is_ok(), valid, "{lower}");
+    }
+}
+
+#[test]
 fn names_and_budgets() {
     for (typed, name, budget) in [
         (
@@ -404,6 +415,9 @@ fn names_and_budgets() {
     ]
     .map(|name| algorithm(name).source());
     assert_eq!(sources, ["RFC 8391", "RFC 8391", "SP 800-208"]);
+    let categories = ["XMSS-SHAKE_10_256", "XMSS-SHA2_10_192", "XMSS-SHA2_10_512"]
+        .map(|name| algorithm(name).security_category());
+    assert_eq!(categories, [1, 3, 5]);
 }
 
 #[test]

@@ -118,8 +118,8 @@ impl Keygen {
     fn make_counted(&self, order: &Order, store: Store, console: &mut Console) -> Result<()> {
         if order.seed.is_some() {
             console.warn(
-                "--seed-file is for tests: the same seed on another machine gives the same leaves, \
-                 and a leaf that signs twice gives the key away",
+                "--seed-file is for tests: the same seed on another machine, or with other \
+                 parameters, gives the same leaves, and a leaf that signs twice gives the key away",
             );
         }
         let key = watched("making the key", order, console, |options| {

@@ -63,7 +63,7 @@ fn a_key_gives_exactly_its_leaves_and_then_never_again() {
     );
     s.ok("rm k.state");
     s.exits(3, "hashwood sign --key k m");
-    s.exits(2, "hashwood key skip k --to 31");
+    s.exits(2, "hashwood key skip k --lost --to 31");
 }
 
 #[test]

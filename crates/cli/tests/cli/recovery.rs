@@ -84,10 +84,40 @@ fn a_lost_or_damaged_state_is_never_rebuilt() {
         }
         s.refuses_with(3, "hashwood sign --key k m", "do not restore a backup");
         assert_eq!(s.remaining("k"), None);
-        s.exits(2, &format!("hashwood key skip k --to {}", next - 1));
-        s.ok(&format!("hashwood key skip k --to {next}"));
+        let missing = harm.starts_with("rm") || harm.starts_with("cp");
+        let skip = format!(
+            "hashwood key skip k {} --to",
+            if missing { "--lost" } else { "" }
+        );
+        if missing {
+            s.refuses_with(3, &format!("hashwood key skip k --to {next}"), "--lost");
+        }
+        s.exits(2, &format!("{skip} {}", next - 1));
+        s.ok(&format!("{skip} {next}"));
         assert_eq!(s.sign_leaf("k"), next);
     }
+}
+
+#[test]
+fn a_mistyped_state_starts_no_second_count_and_replaces_nothing() {
+    let s = Sandbox::with_key_of(LMS);
+    assert_eq!(s.sign_leaf("k"), 0);
+    s.ok("rm -r $XDG_STATE_HOME/hashwood; echo kept > terraform.state");
+    s.refuses_with(
+        3,
+        "hashwood sign --key k --state kk.state m",
+        "first look for it",
+    );
+    s.exits(3, "hashwood key skip k --to 0 --state kk.state");
+    s.refuses(
+        "hashwood key skip k --lost --to 0 --state kk.state",
+        "not lost",
+    );
+    s.refuses(
+        &format!("hashwood keygen --alg {LMS} --out t --state terraform.state"),
+        "not a state file",
+    );
+    s.ok("test ! -e kk.state; grep -qx kept terraform.state");
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod stateful;
 use std::fmt;
 use std::str::FromStr;
 
+use hashwood_core::hash::Id;
 use hashwood_core::slh::Params;
 use hashwood_core::{Shape, lms, xmss};
 
@@ -209,7 +210,11 @@ impl Algorithm {
 
     /// NIST's security category, or the one that the length of a node matches: 1, 3 or 5.
     pub fn security_category(self) -> u8 {
-        (self.n().min(32) / 4 - 3) as u8
+        match self.0 {
+            // SHAKE128 has 128 bits of strength, however long its output.
+            Inner::Xmss(params) if params.hash() == Id::Shake128 => 1,
+            _ => (self.n().min(32) / 4 - 3) as u8,
+        }
     }
 
     /// One key may make 2 to this power signatures; with `*` levels, at least that many.

@@ -27,6 +27,8 @@ pub struct CountedKey {
     secret: Zeroizing<Vec<u8>>,
     leaves: Range<u64>,
     binding: Binding,
+    /// Whether it has just been generated, and has no count yet.
+    pub(crate) is_new: bool,
     /// What making the key has computed, so that its first signature need not.
     pub(super) top: Option<Arc<Top>>,
 }
@@ -116,7 +118,7 @@ impl CountedKey {
             |engine: &SharedEngine, forest: &Forest| Top::build(engine, forest, layer, 0, options);
         let top = key.with_tree(options.backend()?, layer, 0, build)?;
         key.secret[found..].copy_from_slice(top.root());
-        key.top = Some(Arc::new(top));
+        (key.top, key.is_new) = (Some(Arc::new(top)), true);
         Ok(key)
     }
 
@@ -150,6 +152,7 @@ impl CountedKey {
             secret,
             leaves,
             binding,
+            is_new: false,
             top: None,
         })
     }

@@ -14,6 +14,17 @@ pub use at::CountedAt;
 pub use key::CountedKey;
 pub use signer::CountedSigner;
 
+/// Whether the lower keys in an HSS signature have the parameters that `levels` names.
+pub(crate) fn has_levels(levels: &lms::Levels, signature: &[u8]) -> bool {
+    let mut at = 4;
+    levels.as_slice().windows(2).all(|pair| {
+        at += pair[0].signature_len();
+        let key = signature.get(at..).unwrap_or_default();
+        at += pair[1].public_key_len();
+        lms::Params::from_key(key) == Ok(pair[1])
+    })
+}
+
 /// `key` is in the HSS form. With one level, it takes a bare LMS signature too.
 pub(crate) fn verify_hss(
     key: &[u8],

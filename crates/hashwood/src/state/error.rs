@@ -24,7 +24,10 @@ pub enum Error {
     TooFew { wanted: u64, remaining: u64 },
 
     /// The store has no count for this key. See [`Error::lowest_safe_leaf`] for `floor`.
-    #[error("the key's state is missing from {place}{found}; {NO_BACKUP}")]
+    #[error(
+        "the key's state is missing from {place}{found}; first look for it: the key may have been \
+         moved, or be counted in another store. If it is lost, {NO_BACKUP}"
+    )]
     #[non_exhaustive]
     Missing {
         place: String,
@@ -75,6 +78,11 @@ pub enum Error {
     #[error("the key's leaves are counted in {}, not in {place}", describe(*bound))]
     #[non_exhaustive]
     WrongStore { place: String, bound: Binding },
+
+    /// Only a key that has just been generated can be given its first count.
+    #[error("this key is not new, so starting a count for it could use its leaves twice")]
+    #[non_exhaustive]
+    NotNew,
 
     /// A skip would go back, or past the key's last leaf.
     #[error(
@@ -146,7 +154,8 @@ impl Error {
         )
     }
 
-    /// For the errors that [`Store::skip`](super::Store::skip) mends, the lowest leaf it accepts.
+    /// For the errors that [`Store::skip`](super::Store::skip) or
+    /// [`Store::replace_lost`](super::Store::replace_lost) mends, the lowest leaf it accepts.
     ///
     /// This is only what this user on this machine knows of. If the key may have signed elsewhere,
     /// the first unused leaf is higher.

@@ -21,7 +21,8 @@ mod store;
 mod tests;
 
 pub use error::Error;
-pub use reservation::{Reservation, Status};
+pub(crate) use reservation::Reservation;
+pub use reservation::Status;
 pub use store::Store;
 
 type Result<T> = std::result::Result<T, Error>;
@@ -33,5 +34,6 @@ pub enum Binding {
     /// A state file.
     File,
     /// The PostgreSQL database whose store has this identifier.
+    #[non_exhaustive]
     Postgres([u8; 16]),
 }

@@ -24,25 +24,11 @@ impl Status {
 /// It must not be duplicated by `fork` or by a snapshot of a virtual machine.
 #[derive(Debug)]
 #[must_use = "its leaves are already spent"]
-pub struct Reservation {
+pub(crate) struct Reservation {
     pub(super) leaves: Range<u64>,
-    pub(super) end: u64,
 }
 
 impl Reservation {
-    /// The leaves that have not been taken from it.
-    pub fn leaves(&self) -> Range<u64> {
-        self.leaves.clone()
-    }
-
-    /// The key's status just after this reservation was made.
-    pub fn status(&self) -> Status {
-        Status {
-            next: self.leaves.end,
-            end: self.end,
-        }
-    }
-
     pub(crate) fn take(&mut self) -> Option<u64> {
         self.leaves.next()
     }

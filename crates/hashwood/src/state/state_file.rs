@@ -35,9 +35,9 @@ impl StateFile {
         let file = Locked::open(disk, &path, access)?;
         let ledger = file.as_ref().map(|file| Ledger::read(file, Role::Count));
         let ledger = ledger.transpose()?.unwrap_or_default();
-        // A damaged state may be written over, but a stray link must not lead to that.
-        if access == Access::Create && ledger.flaw == Some(Flaw::Foreign) && path.is_symlink() {
-            let cause = io::Error::other("it is a link to a file that is not a state");
+        // A damaged state may be written over, but without its header it could be anything.
+        if access == Access::Create && ledger.flaw == Some(Flaw::Foreign) {
+            let cause = io::Error::other("it is not a state file; move it away first");
             return Err(Error::io(&path, "replace")(cause));
         }
         Ok(Open { file, ledger })

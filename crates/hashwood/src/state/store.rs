@@ -89,15 +89,13 @@ impl Store {
     ///
     /// A key made again from its seed goes on from the highest count or mark that it or any share
     /// of it has here, and may so be spent from the start. What it signed elsewhere cannot be
-    /// known, so never use this to recover a key: use [`Store::skip`].
+    /// known, so a key that was loaded, or has a count already, is [`Error::NotNew`].
     pub fn create(&self, key: CountedKey) -> Result<CountedKey> {
-        let store = self.for_new_key();
-        let (bound, binding) = (key.binding(), store.binding()?);
-        if bound != Binding::File && bound != binding {
-            let place = store.place.name();
-            return Err(Error::WrongStore { place, bound });
+        if !key.is_new {
+            return Err(Error::NotNew);
         }
-        store.start(key.with_share(key.leaves(), binding))
+        let store = self.for_new_key();
+        store.start(key.with_share(key.leaves(), store.binding()?))
     }
 
     /// Where the count stands, also for a spent key. Changes nothing, and needs only to read.
@@ -112,7 +110,7 @@ impl Store {
     }
 
     /// Takes the next `count` leaves, or none.
-    pub fn reserve(&self, key: &CountedKey, count: u64) -> Result<Reservation> {
+    pub(crate) fn reserve(&self, key: &CountedKey, count: u64) -> Result<Reservation> {
         let end = key.leaves().end;
         let leaves = self.advance(key, Access::Update, |known| {
             let next = known.next?;
@@ -125,15 +123,26 @@ impl Store {
                 _ => Ok(next..next + count),
             }
         })?;
-        Ok(Reservation { leaves, end })
+        Ok(Reservation { leaves })
     }
 
     /// Makes `to` the next leaf. The end of the key's range spends it.
     ///
-    /// This never goes below the count or its mark. It is also the way back from a missing,
-    /// damaged or rolled-back state, and the caller then vouches that no copy of the key has used
-    /// or will use any leaf from `to` on.
+    /// This never goes below the count or its mark. It is also the way back from a damaged or
+    /// rolled-back state, and the caller then vouches that no copy of the key has used or will use
+    /// any leaf from `to` on. A missing count stays [`Error::Missing`]: see [`Store::replace_lost`].
     pub fn skip(&self, key: &CountedKey, to: u64) -> Result<Status> {
+        match self.status(key) {
+            Err(missing @ Error::Missing { .. }) => Err(missing),
+            _ => self.replace_lost(key, to),
+        }
+    }
+
+    /// The same as [`Store::skip`], and starts a count if there is none here.
+    ///
+    /// A count is usually missing because this is the wrong store. If it still exists elsewhere,
+    /// the key then has two, and will use leaves twice.
+    pub fn replace_lost(&self, key: &CountedKey, to: u64) -> Result<Status> {
         let end = key.leaves().end;
         self.advance(key, Access::Create, |Known { floor, .. }| {
             let allowed = (floor..=end).contains(&to);
@@ -187,12 +196,13 @@ impl Store {
         self.marks.as_deref().ok_or(Error::NoMarksFolder)
     }
 
-    fn start(&self, key: CountedKey) -> Result<CountedKey> {
+    fn start(&self, mut key: CountedKey) -> Result<CountedKey> {
         self.advance(&key, Access::Create, |known| match known.next {
             // This key has been counted here before, and how far is lost.
             Err(damaged @ Error::Damaged { .. }) if known.is_listed => Err(damaged),
             _ => Ok(known.floor..known.floor),
         })?;
+        key.is_new = false;
         Ok(key)
     }
 

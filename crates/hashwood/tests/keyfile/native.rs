@@ -87,7 +87,10 @@ fn the_range_and_the_store_are_kept() {
     assert_eq!(key.leaves(), 7..19);
     let file = pem(LABEL, &with_field(5, [&[2][..], &[9; 16]].concat()));
     let key = CountedKey::from_pem(&file).unwrap();
-    assert_eq!(key.binding(), Binding::Postgres([9; 16]));
+    assert_eq!(
+        format!("{:?}", key.binding()),
+        format!("Postgres({:?})", [9; 16])
+    );
     assert_eq!(*key.to_pem().unwrap(), file);
 }
 

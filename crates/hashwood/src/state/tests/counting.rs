@@ -7,7 +7,7 @@ use crate::state::Binding;
 fn every_leaf_comes_once_and_a_spent_key_stays_spent() {
     let (_machine, store, key) = Machine::with_key(0);
     let mut reservation = store.reserve(&key, 2).unwrap();
-    assert_eq!(reservation.status().remaining(), 30);
+    assert_eq!(store.status(&key).unwrap().remaining(), 30);
     let taken = [(); 3].map(|()| reservation.take());
     assert_eq!((taken, reservation.left()), ([Some(0), Some(1), None], 0));
 
@@ -20,7 +20,7 @@ fn every_leaf_comes_once_and_a_spent_key_stays_spent() {
     assert_eq!(take(&store, &key, 30).unwrap(), 2..32);
     assert!(refused!(take(&store, &key, 1), Error::Spent).forbids_signing());
     refused!(store.skip(&key, 0), Error::SkipRange { .. });
-    let key = store.create(key).unwrap();
+    let key = store.create(super::key(1)).unwrap();
     assert_eq!(store.status(&key).unwrap().remaining(), 0);
 }
 
@@ -65,9 +65,9 @@ fn a_missing_state_is_never_rebuilt_unasked() {
     let (machine, store, key) = Machine::with_key(3);
     fs::remove_file(machine.path("k.state")).unwrap();
     refused!(take(&store, &key, 1), Error::Missing { floor: 3, .. });
-    refused!(store.skip(&key, 2), Error::SkipRange { .. });
+    refused!(store.replace_lost(&key, 2), Error::SkipRange { .. });
     assert_eq!(machine.list(""), ["marks"]);
-    assert_eq!(store.skip(&key, 10).unwrap().remaining(), 22);
+    assert_eq!(store.replace_lost(&key, 10).unwrap().remaining(), 22);
 }
 
 #[test]
@@ -95,7 +95,19 @@ fn the_state_of_another_key_or_share_is_no_state() {
     let bound = key.with_share(0..32, Binding::Postgres([1; 16]));
     refused!(take(&store, &bound, 1), Error::WrongStore { .. });
     refused!(store.skip(&bound, 20), Error::WrongStore { .. });
-    refused!(store.create(bound), Error::WrongStore { .. });
+}
+
+#[test]
+fn the_wrong_store_does_not_become_a_second_count() {
+    let (_home, _, key) = Machine::with_key(3);
+    let away = Machine::new();
+    let loaded =
+        CountedKey::from_parts(key.algorithm(), key.secret(), 0..32, Binding::File).unwrap();
+    for key in [key, loaded] {
+        refused!(away.store("typo").skip(&key, 0), Error::Missing { .. });
+        refused!(away.store("typo").create(key), Error::NotNew);
+    }
+    assert!(!away.path("typo.state").exists());
 }
 
 #[test]
@@ -129,7 +141,7 @@ fn the_mark_of_a_share_holds_back_the_key_that_it_came_from() {
     );
     refused!(away.store("k").skip(&key, 12), Error::SkipRange { .. });
     let seeded = away.store("seeded");
-    assert_eq!(next(&seeded, &seeded.create(key).unwrap()), 13);
+    assert_eq!(next(&seeded, &seeded.create(super::key(1)).unwrap()), 13);
 }
 
 #[test]

@@ -99,10 +99,10 @@ fn a_broken_skip_goes_all_the_way_or_nowhere() {
             let (machine, store) = set_up(&key);
             match state {
                 "missing" => fs::remove_file(machine.path("k.state")).unwrap(),
-                "damaged" => machine.write("k.state", "?"),
+                "damaged" => machine.write("k.state", b"hashwood state\0\x01?"),
                 _ => {}
             }
-            let skipped = on(disk, &store).skip(&key, 9).is_ok();
+            let skipped = on(disk, &store).replace_lost(&key, 9).is_ok();
             aftermath(skipped);
             match store.status(&key).map(|status| status.next()) {
                 Ok(9) => {}
@@ -112,7 +112,7 @@ fn a_broken_skip_goes_all_the_way_or_nowhere() {
                 }
                 other => panic!("{other:?}"),
             }
-            store.skip(&key, 9).unwrap();
+            store.replace_lost(&key, 9).unwrap();
             assert_eq!(take(&store, &key, 1).unwrap(), 9..10);
         });
         assert!(steps >= 10);

@@ -171,14 +171,18 @@ fn a_hard_link_to_a_state_does_not_keep_an_old_count() {
 }
 
 #[test]
-fn a_link_to_something_else_does_not_destroy_it() {
+fn what_is_not_a_state_is_never_replaced() {
     let (machine, _, key) = Machine::with_key(3);
     machine.write("precious", "kept");
     symlink("precious", machine.path("soft.state")).unwrap();
     fs::hard_link(machine.path("precious"), machine.path("hard.state")).unwrap();
-    refused!(machine.store("soft").prepare(), Error::Io { .. });
-    refused!(machine.store("soft").skip(&key, 3), Error::Io { .. });
-    machine.store("hard").skip(&key, 3).unwrap();
+    machine.write("plain.state", "kept");
+    for name in ["soft", "hard", "plain"] {
+        refused!(machine.store(name).prepare(), Error::Io { .. });
+        refused!(machine.store(name).replace_lost(&key, 3), Error::Io { .. });
+        refused!(machine.store(name).create(super::key(2)), Error::Io { .. });
+    }
+    assert_eq!(machine.read("plain.state"), b"kept");
     assert_eq!(machine.read("precious"), b"kept");
 }
 

@@ -81,7 +81,7 @@ fn mark_of(key: &CountedKey) -> String {
 }
 
 fn take(store: &Store, key: &CountedKey, count: u64) -> Result<Range<u64>> {
-    Ok(store.reserve(key, count)?.leaves())
+    Ok(store.reserve(key, count)?.leaves)
 }
 
 fn next(store: &Store, key: &CountedKey) -> u64 {

@@ -118,7 +118,8 @@ fn a_restored_edited_or_lost_database_is_refused_until_a_skip() {
     ] {
         sql(loss);
         refused!(take(&store, &key, 1), Error::Missing { floor: 7, .. });
-        store.skip(&key, 7).unwrap();
+        refused!(store.skip(&key, 7), Error::Missing { .. });
+        store.replace_lost(&key, 7).unwrap();
     }
     assert_eq!(take(&fresh, &key, 1).unwrap(), 7..8);
     sql("UPDATE hashwood.store SET version = 2");
