@@ -32,6 +32,17 @@ pub(crate) fn with_clean_stack<R>(work: impl FnOnce() -> R) -> R {
     result
 }
 
+/// The `len` bytes that `sign` writes, on a stack that is cleared after it.
+pub(crate) fn signature(
+    len: usize,
+    sign: impl FnOnce(&mut [u8]) -> hashwood_core::Result,
+) -> Result<Vec<u8>> {
+    // A faulty signature can give away one-time secrets, so it is wiped unless it is returned.
+    let mut bytes = Zeroizing::new(vec![0; len]);
+    with_clean_stack(|| sign(&mut bytes)).map_err(Error::from_core)?;
+    Ok(std::mem::take(&mut bytes))
+}
+
 /// `len` bytes from the operating system's generator.
 pub(crate) fn random(len: usize) -> Result<Zeroizing<Vec<u8>>> {
     let mut bytes = Zeroizing::new(vec![0; len]);

@@ -5,7 +5,7 @@ use hashwood_core::merkle::Leaves;
 use hashwood_core::slh::{self, Params, PreHashed, PrivateKey, PublicKey, Pure, Randomness};
 use hashwood_kernels::SharedEngine;
 
-use crate::memory::{BATCH, with_clean_stack, with_scratch};
+use crate::memory::{self, BATCH, with_clean_stack, with_scratch};
 use crate::options::Mode;
 use crate::threads::{Threads, cost};
 use crate::{Error, Options, Result};
@@ -44,26 +44,11 @@ pub(crate) fn sign(
 ) -> Result<Vec<u8>> {
     let backend = options.backend()?;
     let key = PrivateKey::new(params, key).map_err(Error::from_core)?;
-    let mut signature = vec![0; params.signature_len()];
-    let result = with_clean_stack(|| {
+    memory::signature(params.signature_len(), |signature| {
         backend.slh(params.family(), key.public().seed(), |engine| {
-            sign_on(
-                engine,
-                params,
-                key,
-                message,
-                request,
-                options,
-                &mut signature,
-            )
+            sign_on(engine, params, key, message, request, options, signature)
         })
-    });
-    if let Err(error) = result {
-        // A faulty signature can give away one-time secrets.
-        zeroize::Zeroize::zeroize(&mut signature);
-        return Err(Error::from_core(error));
-    }
-    Ok(signature)
+    })
 }
 
 fn sign_on(

@@ -57,7 +57,7 @@ impl<S: Compression<u32> + Compression<u64> + Permutation + Sync> Stream for S {
 /// One stream at its fastest: SHA-2 from the `sha2` crate, which picks its own instructions, and
 /// Keccak from `P`.
 #[derive(Clone, Copy)]
-#[allow(dead_code, reason = "not every architecture has such an engine")]
+#[cfg_attr(not(any(x86_engines, aarch64_engines)), allow(dead_code))]
 pub(crate) struct Serial<P>(pub(crate) P);
 
 impl<P: Copy> Compression<u32> for Serial<P> {
@@ -291,7 +291,7 @@ where
 }
 
 /// A backend for a CPU with SHA-256 instructions but no vectors that beat one stream of Keccak.
-#[allow(dead_code, reason = "not every architecture has such an engine")]
+#[cfg_attr(not(x86_engines), allow(dead_code))]
 pub(crate) struct Sha256Only<V>(pub(crate) V);
 
 impl<V: Vector<Word = u32>> Engines for Sha256Only<V> {

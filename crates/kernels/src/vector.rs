@@ -60,7 +60,7 @@ pub(crate) fn transpose<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
 
 /// Two registers as one, so that two independent hashes hide each other's latency.
 #[derive(Clone, Copy)]
-#[allow(dead_code, reason = "not every architecture has such an engine")]
+#[cfg_attr(not(any(x86_engines, aarch64_engines)), allow(dead_code))]
 pub(crate) struct Pair<V>(pub(crate) V, pub(crate) V);
 
 macro_rules! both {

@@ -9,13 +9,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use hashwood_core::stateful::Digest;
 use hashwood_core::{Counter, Message, Reservation, StatefulKey, lms};
 use hashwood_kernels::Backend;
-use zeroize::Zeroize;
 
 use super::CountedKey;
 use super::cache::Cache;
 use super::key::{Params, with_core_key};
 use super::trees::{Kept, Trees};
-use crate::memory::{BATCH, with_clean_stack, with_scratch};
+use crate::memory::{self, BATCH, with_scratch};
 use crate::threads::Threads;
 use crate::{Error, Options, Result, Signature, pool};
 
@@ -118,8 +117,7 @@ impl CountedAt {
             Params::Xmss(params) => params.sign_scratch(BATCH).or(params.verify_scratch(BATCH)),
         };
         let kept = Kept(RefCell::new(&mut self.trees), options);
-        let mut signature = vec![0; key.algorithm().signature_len()];
-        let result = with_clean_stack(|| {
+        memory::signature(key.algorithm().signature_len(), |signature| {
             let reservation = Reservation::take(&mut Committed(leaf))?;
             let digest = search(key, backend, &reservation, input, options)?;
             with_scratch(size, |mut scratch| {
@@ -128,23 +126,18 @@ impl CountedAt {
                         &kept,
                         reservation,
                         &digest,
-                        &mut &mut signature[..],
+                        &mut &mut *signature,
                         scratch.lend(),
                     )?;
                     if !check {
                         return Ok(());
                     }
-                    (core.verify_digest(&digest, &signature, scratch))
+                    (core.verify_digest(&digest, signature, scratch))
                         .or(Err(hashwood_core::Error::Engine))
                 })
             })
-        });
-        if let Err(error) = result {
-            // A faulty signature can give away one-time secrets.
-            signature.zeroize();
-            return Err(Error::from_core(error));
-        }
-        Ok(Signature::from_bytes(signature))
+        })
+        .map(Signature::from_bytes)
     }
 }
 
