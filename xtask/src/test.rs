@@ -12,15 +12,18 @@ use crate::tools::{ERLANG, OPENSSL, postgres};
 pub const TASK: Task = Task {
     name: "test",
     parts: PARTS,
-    // `quickstart` is first, as the others wait for the folder that `host` is building in.
+    // `quickstart` is first, as the others wait for the folder that `host` is building in. The
+    // shortest are last, so that both lanes end together.
     apart: &[
         "quickstart",
-        "secrets",
         "aarch64",
+        "fido",
         "32-bit",
-        "no-std",
         "compact",
         "device",
+        "secrets",
+        "no-std",
+        "python",
     ],
 };
 
@@ -32,7 +35,7 @@ pub const PARTS: &[Part] = &[
     },
     Part {
         name: "aarch64",
-        about: "clippy and tests of core and kernels, under QEMU",
+        about: "clippy and tests of the kernels, under QEMU",
         run: aarch64,
     },
     Part {
@@ -136,13 +139,13 @@ fn host() -> Result<()> {
     outcome.context("the tests against a peer (the others passed)")
 }
 
+/// No other crate has code of its own for AArch64, and nor have this one's tests.
 fn aarch64() -> Result<()> {
-    let packages = "--package hashwood-core --package hashwood-kernels";
     AARCH64
-        .cargo(&format!("clippy {packages} --all-targets -- -D warnings"))?
+        .cargo("clippy --package hashwood-kernels -- -D warnings")?
         .run()?;
     AARCH64
-        .cargo(&format!("test {packages} --tests --no-fail-fast"))?
+        .cargo("test --package hashwood-kernels --tests --no-fail-fast")?
         .run()
 }
 
