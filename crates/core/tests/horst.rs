@@ -3,23 +3,15 @@
 
 mod common;
 
-use common::with_scratch;
+use common::{at, with_scratch};
 use hashwood_core::hash::{ChaCha, Portable, Sha256, Sliced};
 use hashwood_core::prune_horst::{self, HarakaEngine, Params};
 use hashwood_core::sphincs256::{self, Sphincs256Suite};
 use hashwood_core::{
-    Absorb, Address, Counter, Error, Message, Reservation, Result, Scalar, Scatter, ScratchSize,
-    Sink, Tagged, Treehash, slh,
+    Absorb, Address, Error, Message, Result, Scalar, Scatter, ScratchSize, Sink, Tagged, Treehash,
+    slh,
 };
 use hashwood_testkit::Rng;
-
-struct At(u64);
-
-impl Counter for At {
-    fn advance(&mut self) -> Result<u64> {
-        Ok(self.0)
-    }
-}
 
 #[derive(Default)]
 struct Wire(Vec<u8>);
@@ -58,7 +50,7 @@ impl Key {
     }
 
     fn sign(&self, index: u64, batch: usize, sink: &mut dyn Scatter) -> Result<usize> {
-        let (key, reservation) = (self.view(), Reservation::take(&mut At(index))?);
+        let (key, reservation) = (self.view(), at(index));
         with_scratch(self.params.sign_scratch(batch), batch, |scratch| {
             key.sign(
                 &self.engine,

@@ -5,28 +5,17 @@ mod common;
 
 use std::cell::Cell;
 
-use common::with_scratch;
+use common::{at, with_scratch};
 use hashwood_core::engine::{Binding, Feed, Kind};
 use hashwood_core::hash::{Portable, Sha256, Sha512, Shake128, Shake256};
 use hashwood_core::lms::{self, Levels};
 use hashwood_core::scalar::Suite;
 use hashwood_core::xmss::{self, XmssSuite};
 use hashwood_core::{
-    Address, Bds, Counter, Error, Reservation, Result, Scalar, Scratch, ScratchSize, Source,
-    StatefulKey, Treehash,
+    Address, Bds, Error, Result, Scalar, Scratch, ScratchSize, Source, StatefulKey, Treehash,
 };
 use hashwood_reference as naive;
 use hashwood_testkit::Rng;
-
-fn at(index: u64) -> Reservation {
-    struct At(u64);
-    impl Counter for At {
-        fn advance(&mut self) -> Result<u64> {
-            Ok(self.0)
-        }
-    }
-    Reservation::take(&mut At(index)).unwrap()
-}
 
 /// A key, and what signing with it takes.
 struct Signer<K> {

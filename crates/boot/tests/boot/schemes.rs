@@ -97,6 +97,25 @@ fn lms_and_hss() {
 }
 
 #[test]
+fn an_lms_key_under_another_name_is_not_taken_for_one() {
+    let levels = naive::lms::named("HSS-SHA256-H5-W1").unwrap();
+    let mut key = naive::lms::Hss::new(&levels, &[1; 32], &[2; 16]);
+    let public = key.public_key();
+    let mut named = |algorithm, skip: usize| {
+        Signed::new(algorithm, &public[skip..], |it| {
+            key.sign(7, it).split_off(skip)
+        })
+    };
+    let names = [Algorithm::Lms, Algorithm::Hss];
+    let as_lms = names.map(|name| named(name, 4).verdict(Lms(Sha256(Portable))));
+    let as_hss = names.map(|name| named(name, 0).verdict(schemes::Hss(Sha256(Portable))));
+    assert_eq!(
+        [as_lms, as_hss],
+        [[Ok(()), UNSUPPORTED], [UNSUPPORTED, Ok(())]]
+    );
+}
+
+#[test]
 fn xmss() {
     for (name, algorithm) in [
         ("XMSS-SHA2_10_192", Algorithm::Xmss),

@@ -3,6 +3,7 @@
 mod bundles;
 mod counted;
 mod encryption;
+mod forgeries;
 mod input;
 mod mutation;
 mod native;

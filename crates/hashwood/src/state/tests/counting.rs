@@ -8,6 +8,7 @@ fn every_leaf_comes_once_and_a_spent_key_stays_spent() {
     let (_machine, store, key) = Machine::with_key(0);
     let mut reservation = store.reserve(&key, 2).unwrap();
     assert_eq!(store.status(&key).unwrap().remaining(), 30);
+    assert_eq!(reservation.left(), 2);
     let taken = [(); 3].map(|()| reservation.take());
     assert_eq!((taken, reservation.left()), ([Some(0), Some(1), None], 0));
 
@@ -64,7 +65,8 @@ fn a_restored_backup_is_refused_until_it_is_skipped_past_the_mark() {
 fn a_missing_state_is_never_rebuilt_unasked() {
     let (machine, store, key) = Machine::with_key(3);
     fs::remove_file(machine.path("k.state")).unwrap();
-    refused!(take(&store, &key, 1), Error::Missing { floor: 3, .. });
+    let error = refused!(take(&store, &key, 1), Error::Missing { floor: 3, .. });
+    assert!(error.to_string().contains("k.state; first"), "{error}");
     refused!(store.replace_lost(&key, 2), Error::SkipRange { .. });
     assert_eq!(machine.list(""), ["marks"]);
     assert_eq!(store.replace_lost(&key, 10).unwrap().remaining(), 22);
@@ -142,6 +144,29 @@ fn the_mark_of_a_share_holds_back_the_key_that_it_came_from() {
     refused!(away.store("k").skip(&key, 12), Error::SkipRange { .. });
     let seeded = away.store("seeded");
     assert_eq!(next(&seeded, &seeded.create(super::key(1)).unwrap()), 13);
+}
+
+#[test]
+fn the_mark_of_a_share_holds_back_a_share_that_starts_where_it_does() {
+    let (home, store, key) = Machine::with_key(0);
+    let parent = store.split(&key, 20, &home.store("parent")).unwrap();
+    let away = Machine::new();
+    away.write("parent.state", home.read("parent.state"));
+    let split = home.store("parent").split(&parent, 5, &away.store("child"));
+    assert_eq!(split.unwrap().leaves(), 0..5);
+    refused!(
+        take(&away.store("parent"), &parent, 1),
+        Error::RolledBack { floor: 5, .. }
+    );
+}
+
+#[test]
+fn a_split_takes_no_more_than_is_left_and_never_a_whole_share() {
+    let (machine, store, key) = Machine::with_key(3);
+    let (a, b) = (machine.store("a"), machine.store("b"));
+    refused!(store.split(&key, 30, &a), Error::SplitSize { most: 29, .. });
+    let share = store.split(&key, 10, &a).unwrap();
+    refused!(a.split(&share, 10, &b), Error::SplitSize { most: 9, .. });
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 use hmac::{Hmac, KeyInit, Mac};
 
 use super::*;
-use crate::state::mark::folder_from;
+use crate::state::mark::{default_folder, folder_from};
 
 /// Every flipped bit, every shorter length but zero, and one byte more.
 fn mutations(good: &[u8]) -> impl Iterator<Item = Vec<u8>> {
@@ -55,6 +55,53 @@ fn any_damage_to_a_state_forbids_signing() {
 }
 
 #[test]
+fn damage_is_named_with_its_file_and_stops_no_other_key() {
+    let (machine, store, key) = Machine::with_key(3);
+    let (good, path) = (machine.read("k.state"), machine.path("k.state"));
+    for (bad, why) in [
+        (&good[1..], "its header is wrong"),
+        (&good[..40], "it is cut short"),
+        (&[], "it is empty"),
+    ] {
+        machine.write("k.state", bad);
+        let message = store.status(&key).unwrap_err().to_string();
+        let words = format!("{} is damaged: {why}", path.display());
+        assert!(message.contains(&words), "{message}");
+    }
+    assert_eq!(format!("{store:?}"), format!("Store({})", path.display()));
+    assert_eq!(next(&store, &store.create(super::key(2)).unwrap()), 0);
+}
+
+#[test]
+fn a_state_holds_fifty_thousand_counts() {
+    let (machine, store, key) = Machine::with_key(3);
+    let good = machine.read("k.state");
+    let fill = |others: usize| {
+        let others = vec![0; 88 * others];
+        machine.write("k.state", [&good[..], &others].concat());
+    };
+    fill(49_998);
+    let last = store.create(super::key(2)).unwrap();
+    assert_eq!(take(&store, &last, 1).unwrap(), 0..1);
+    let error = refused!(store.create(super::key(3)), Error::Io { .. });
+    assert!(error.to_string().contains("the limit"), "{error}");
+    assert_eq!((next(&store, &key), next(&store, &last)), (3, 1));
+    fill(50_000);
+    refused!(store.status(&key), Error::Damaged { .. });
+}
+
+/// The simulated disk has syncs of its own, so this is all that shows the real ones to be made.
+#[test]
+#[cfg(target_os = "linux")]
+fn what_cannot_be_synced_is_an_error() {
+    use crate::state::disk::{Disk, RealDisk};
+    let null = fs::File::open("/dev/null").unwrap();
+    for synced in [RealDisk.sync(&null), RealDisk.sync_folder("/proc".as_ref())] {
+        assert_eq!(synced.unwrap_err().kind(), std::io::ErrorKind::InvalidInput);
+    }
+}
+
+#[test]
 fn any_damage_to_a_mark_stops_everything_until_it_is_removed() {
     let (machine, store, key) = Machine::with_key(3);
     let mark = mark_of(&key);
@@ -100,7 +147,23 @@ fn preparing_leaves_no_file() {
 }
 
 #[test]
+fn preparing_names_what_is_in_the_way() {
+    let machine = Machine::new();
+    machine.write("file", "");
+    fs::create_dir(machine.path(".k.state.hashwood-new")).unwrap();
+    let unmarked = machine.store("other").with_marks(machine.path("file"));
+    for (store, words) in [
+        (unmarked, "cannot make the folder"),
+        (machine.store("k"), "write a new count in"),
+    ] {
+        let message = store.prepare().unwrap_err().to_string();
+        assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
 fn marks_follow_the_xdg_rules() {
+    assert!(default_folder().unwrap().ends_with("hashwood/marks"));
     let folder = |xdg: Option<&str>, home: Option<&str>| {
         folder_from(xdg.map(Into::into), home.map(Into::into))
     };

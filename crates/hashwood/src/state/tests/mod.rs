@@ -9,6 +9,7 @@ mod postgres;
 mod postgres_login;
 #[cfg(feature = "postgres")]
 mod postgres_settings;
+mod rivals;
 mod simulated_disk;
 
 use std::ops::Range;

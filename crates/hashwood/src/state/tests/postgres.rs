@@ -181,6 +181,19 @@ fn a_commit_that_no_standby_confirmed_gives_no_leaf() {
 }
 
 #[test]
+fn a_count_that_changed_behind_the_lock_gives_no_leaf() {
+    let Some((server, _machine, store, key)) = set_up() else {
+        return;
+    };
+    assert!(store.to_string().starts_with("postgres://"), "{store}");
+    // The mark is staged after the count is read, and before it is written.
+    let store = rivals::meddled(&store, move |_| {
+        server.sql("postgres", "UPDATE hashwood.counts SET tag = sha256(tag)");
+    });
+    fails_with(take(&store, &key, 1), "changed while it was locked");
+}
+
+#[test]
 fn the_documented_rights_are_enough() {
     let Some((server, machine, _, key)) = set_up() else {
         return;

@@ -32,12 +32,25 @@ impl Sample {
         }
     }
 
-    /// The verdict, on which every engine must agree.
+    fn verifies_in_a_batch(&self) -> bool {
+        let signature = Signature::from_bytes(self.signature.clone());
+        let batch = [(&self.message[..], &signature)];
+        let key = VerifyingKey::from_bytes(self.algorithm.parse().unwrap(), &self.key);
+        key.is_ok_and(|key| key.verify_batch(&batch, &Options::new())[0].is_ok())
+    }
+
+    /// The verdict, on which every engine and a batch must agree.
     #[track_caller]
     pub fn verifies(&self) -> bool {
         let verdicts: Vec<_> = engines().map(|e| (e, self.verifies_on(e))).collect();
         let agree = verdicts.iter().all(|verdict| verdict.1 == verdicts[0].1);
         assert!(agree, "{}: {verdicts:?}", self.algorithm);
+        assert_eq!(
+            self.verifies_in_a_batch(),
+            verdicts[0].1,
+            "{}",
+            self.algorithm
+        );
         verdicts[0].1
     }
 

@@ -1,8 +1,11 @@
 //! Each verifier on a signature of the naive reference, and on every change to it.
 
+#[path = "../common/mod.rs"]
 mod common;
+mod forgeries;
+mod inputs;
 
-use common::with_scratch;
+use common::{at, with_scratch};
 use hashwood_core::abreast::Abreast;
 use hashwood_core::engine::Engine;
 use hashwood_core::hash::{ChaCha, Portable, Sha256, Sliced};
@@ -11,7 +14,7 @@ use hashwood_core::prune_horst::{self, HarakaEngine};
 use hashwood_core::slh::{self, Family, Sha2Suite};
 use hashwood_core::sphincs256::{self, Sphincs256Suite};
 use hashwood_core::xmss::{self, XmssSuite};
-use hashwood_core::{Error, Result, Scalar, ScratchSize, Treehash, lms};
+use hashwood_core::{Error, Result, Scalar, ScratchSize, StatefulKey, Treehash, lms};
 use hashwood_reference as naive;
 use hashwood_testkit::Rng;
 
@@ -24,7 +27,7 @@ fn takes_only(signature: &[u8], step: usize, verify: impl Fn(&[u8], &[u8]) -> Re
     assert_eq!(verify(b"n", signature), REFUSED);
     let bits = (16..signature.len())
         .step_by(step)
-        .map(|at| 8 * at + at % 8);
+        .map(|byte| 8 * byte + byte % 8);
     for bit in (0..128).chain(bits) {
         let mut changed = signature.to_vec();
         changed[bit / 8] ^= 1 << (bit % 8);
@@ -101,6 +104,15 @@ fn slh_dsa() {
     });
     let foreign = abreast((&key, &other, size), &genuine, (b"m", &genuine));
     assert_eq!(foreign, Err(Error::Engine));
+
+    // The check that a signer makes of its own work.
+    let signer = slh::PrivateKey::new(&params, &secret).unwrap();
+    takes_only(&genuine, 13, |mut message, signature| {
+        let digest = signer.digest(&own, &mut message, slh::Randomness::Deterministic)?;
+        with_scratch(size, 4, |it| {
+            key.verify_digest(&own, &digest, signature, it)
+        })
+    });
 }
 
 #[test]
@@ -124,6 +136,22 @@ fn lms_and_hss() {
         takes_only(genuine, 4, |mut message, mut signature| {
             with_scratch(lms::Params::verify_scratch(4), 4, |scratch| {
                 key.verify(&engines, &mut message, &mut signature, scratch)
+            })
+        });
+
+        // The check that a signer makes of its own work.
+        let tree = |it: &naive::lms::Params| lms::Params::from_types(it.lms_type(), it.ots_type());
+        let trees: Vec<_> = levels.iter().map(|it| tree(it).unwrap()).collect();
+        let shape = [
+            lms::Levels::hss(&trees).unwrap(),
+            lms::Levels::bare(trees[0]),
+        ][skip / 4];
+        let secret = [&seed, &public[public.len() - 24..]].concat();
+        let signer = lms::PrivateKey::new(&engines, &shape, &secret).unwrap();
+        takes_only(genuine, 997, |mut message, signature| {
+            let digest = signer.digest(&at(21), 0..1, &mut message)?;
+            with_scratch(lms::Params::verify_scratch(4), 4, |scratch| {
+                signer.verify_digest(&digest, signature, scratch)
             })
         });
 
@@ -163,9 +191,8 @@ fn xmss_mt() {
     with_scratch(params.sign_scratch(4), 4, |scratch| {
         xmss::keygen(&own, &Treehash, params, &mut secret, scratch).unwrap()
     });
-    let key = xmss::PrivateKey::new(&own, params, &secret)
-        .unwrap()
-        .public();
+    let signer = xmss::PrivateKey::new(&own, params, &secret).unwrap();
+    let key = signer.public();
     let size = params.verify_scratch(4);
     let verify = |engine, mut message: &[u8], mut signature: &[u8]| {
         with_scratch(size, 4, |it| {
@@ -175,6 +202,11 @@ fn xmss_mt() {
     takes_only(&genuine, 47, |m, s| verify(&own, m, s));
     takes_only(&genuine, 197, |m, s| {
         abreast((&key, &own, size), &genuine, (m, s))
+    });
+    // The check that a signer makes of its own work.
+    takes_only(&genuine, 197, |mut message, signature| {
+        let digest = signer.digest(&at(9), 0..1, &mut message)?;
+        with_scratch(size, 4, |it| signer.verify_digest(&digest, signature, it))
     });
     assert_eq!(verify(&other, b"m", &genuine), Err(Error::Engine));
     let foreign = abreast((&key, &other, size), &genuine, (b"m", &genuine));
@@ -228,15 +260,22 @@ fn sphincs256() {
     let root = with_scratch(sphincs256::sign_scratch(4), 4, |scratch| {
         sphincs256::keygen(&own, &Treehash, &secret, scratch).unwrap()
     });
-    let key = sphincs256::PrivateKey::new(&secret, &root)
-        .unwrap()
-        .public();
+    let signer = sphincs256::PrivateKey::new(&secret, &root).unwrap();
+    let key = signer.public();
     let verify = |engine, mut message: &[u8], mut signature: &[u8]| {
         with_scratch(sphincs256::verify_scratch(4), 4, |scratch| {
             key.verify(engine, &mut message, &mut signature, scratch)
         })
     };
     takes_only(&genuine, 997, |m, s| verify(&own, m, s));
+    // The check that a signer makes of its own work.
+    let digest = signer.digest(&own, &mut &b"m"[..]).unwrap();
+    let check = |signature: &[u8]| {
+        with_scratch(sphincs256::verify_scratch(4), 4, |scratch| {
+            key.verify_digest(&own, &digest, signature, scratch)
+        })
+    };
+    assert_eq!([check(&genuine), check(&genuine[..99])], [Ok(()), REFUSED]);
     // The spare bits of the index.
     let mut changed = genuine.clone();
     changed[39] ^= 0x10;
