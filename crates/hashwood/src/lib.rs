@@ -83,7 +83,12 @@ mod signature_bytes;
 mod signing_key;
 mod slh;
 mod sphincs256;
+#[doc(hidden)]
+pub mod staged;
 pub mod state;
+#[cfg_attr(unix, path = "system/unix.rs")]
+#[cfg_attr(windows, path = "system/windows.rs")]
+mod system;
 mod threads;
 mod traits;
 mod verifying_key;

@@ -1,22 +1,22 @@
 //! Opens messages and key files, and writes new key files whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use hashwood::VerifyingKey;
 use hashwood::keyfile::{self, Companion, Format, Hints, KeyFile};
-use hashwood::paths::{folder_of, with_suffix};
+use hashwood::paths::with_suffix;
+use hashwood::staged::{self, Staged};
 use pyo3::prelude::*;
-use tempfile::NamedTempFile;
 
 use crate::errors::{os_error, raise, raise_for};
 
-/// The permissions of a new file, before the umask.
+/// Who may read a new file.
 #[derive(Clone, Copy)]
 pub enum Access {
-    Private = 0o600,
-    Public = 0o666,
+    Private,
+    Public,
 }
 
 /// A folder opens and fails only when it is read, by which time a counted key has spent a leaf.
@@ -82,44 +82,24 @@ pub fn write_pair(path: &Path, private: &[u8], public: &VerifyingKey) -> PyResul
         let _ = fs::remove_file(&public_path);
         return Err(error);
     }
-    sync_folder(path)
+    sync_name(path)
 }
 
 /// Writes a file that must not exist yet.
 pub fn write_new(path: &Path, bytes: &[u8], access: Access) -> PyResult<()> {
     commit(stage(path, bytes, access)?, path)?;
-    sync_folder(path)
+    sync_name(path)
 }
 
-/// A synced file beside `path`, which removes itself unless it is committed.
-fn stage(path: &Path, bytes: &[u8], access: Access) -> PyResult<NamedTempFile> {
-    let mut options = File::options();
-    options.write(true).create_new(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, access as u32);
-    #[cfg(not(unix))]
-    let _ = access;
-    let stage = || -> io::Result<_> {
-        let mut staged = tempfile::Builder::new()
-            .prefix(".hashwood-")
-            .make_in(folder_of(path), |name| options.open(name))?;
-        staged.as_file_mut().write_all(bytes)?;
-        staged.as_file().sync_all()?;
-        Ok(staged)
-    };
-    stage().map_err(|cause| os_error(path, &cause))
+fn stage<'a>(path: &'a Path, bytes: &[u8], access: Access) -> PyResult<Staged<'a>> {
+    let staged = Staged::beside(path, matches!(access, Access::Private));
+    (staged.and_then(|staged| staged.holding(bytes))).map_err(|cause| os_error(path, &cause))
 }
 
-fn commit(staged: NamedTempFile, path: &Path) -> PyResult<()> {
-    let renamed = staged.persist_noclobber(path).map(drop);
-    renamed.map_err(|failure| os_error(path, &failure.error))
+fn commit(staged: Staged, path: &Path) -> PyResult<()> {
+    staged.add().map_err(|cause| os_error(path, &cause))
 }
 
-fn sync_folder(path: &Path) -> PyResult<()> {
-    // Elsewhere a folder does not open as a file.
-    if cfg!(unix) {
-        let synced = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
-        synced.map_err(|cause| os_error(path, &cause))?;
-    }
-    Ok(())
+fn sync_name(path: &Path) -> PyResult<()> {
+    staged::sync_name(path).map_err(|cause| os_error(path, &cause))
 }

@@ -6,11 +6,11 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use hashwood::keyfile;
-use tempfile::NamedTempFile;
+use hashwood::staged::{self, Staged};
 
 use super::found::{Found, Kind};
 use super::input::{self, Inputs};
-use super::{folder_of, is_dash, looks_like_firmware, shape, system};
+use super::{is_dash, looks_like_firmware, shape, system};
 use crate::failure::{Failure, Result};
 
 /// Larger than any key or signature, even in hex.
@@ -235,37 +235,29 @@ impl Output {
         Err(Failure::file(&self.path, cause).next("choose another name, or remove this file first"))
     }
 
-    /// A synced file beside the output, which removes itself unless it is committed.
-    fn stage(&self, bytes: &[u8]) -> Result<NamedTempFile> {
-        let secret = self.content == Content::Secret;
+    fn stage(&self, bytes: &[u8]) -> Result<Staged<'_>> {
         let stage = || {
-            let mut staged = tempfile::Builder::new()
-                .prefix(".hashwood-")
-                .make_in(folder_of(&self.path), |name| system::create(name, secret))?;
-            if !bytes.is_empty() {
-                if matches!(self.target, Target::File(Replace::Itself))
-                    && let Ok(old) = fs::metadata(&self.path)
-                {
-                    system::try_to_keep_owner(staged.as_file(), &old);
-                }
-                staged.as_file_mut().write_all(bytes)?;
-                system::sync(staged.as_file())?;
+            let staged = Staged::beside(&self.path, self.content == Content::Secret)?;
+            if matches!(self.target, Target::File(Replace::Itself))
+                && let Ok(old) = fs::metadata(&self.path)
+            {
+                system::try_to_keep_owner(staged.file(), &old);
             }
-            Ok(staged)
+            staged.holding(bytes)
         };
         stage().map_err(|error| self.unwritable(&error))
     }
 
-    fn commit(&self, staged: NamedTempFile) -> Result<()> {
+    fn commit(&self, staged: Staged) -> Result<()> {
         let renamed = match self.target {
             Target::File(replace)
                 if !matches!(replace, Replace::Nothing | Replace::NothingEver) =>
             {
                 // A key may have been put there while we worked.
                 self.check_existing(replace)?;
-                rename_over(staged, &self.path)
+                staged.replace()
             }
-            _ => rename_to_new(staged, &self.path),
+            _ => staged.add(),
         };
         renamed.map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => self.exists(),
@@ -274,7 +266,7 @@ impl Output {
     }
 
     fn sync(&self) -> Result<()> {
-        system::sync_folder(folder_of(&self.path))
+        staged::sync_name(&self.path)
             .map_err(|error| Failure::io(&self.path, "flush its folder to disk", &error))
     }
 
@@ -316,25 +308,6 @@ fn find(path: &Path) -> io::Result<Found> {
     }
 }
 
-/// Not `persist`, which on Windows fails while anyone has the old file open.
-fn rename_over(mut staged: NamedTempFile, path: &Path) -> io::Result<()> {
-    fs::rename(staged.path(), path)?;
-    staged.disable_cleanup(true);
-    Ok(())
-}
-
-/// Fails with `AlreadyExists` if the name is taken.
-fn rename_to_new(staged: NamedTempFile, path: &Path) -> io::Result<()> {
-    match staged.persist_noclobber(path) {
-        // The file system has no such rename, so an empty file claims the name.
-        Err(failed) if system::is_unsupported(&failed.error) => {
-            File::create_new(path)?;
-            rename_over(failed.file, path).inspect_err(|_| drop(fs::remove_file(path)))
-        }
-        renamed => renamed.map(drop).map_err(|failed| failed.error),
-    }
-}
-
 /// Writes both halves of a key pair, or leaves both files as they were.
 ///
 /// The private key goes last, so that not even a crash loses an old one without giving a new one.
@@ -347,7 +320,7 @@ pub(super) fn write_pair(private: (&Output, &[u8]), public: (&Output, &[u8])) ->
     public.0.commit(staged_public)?;
     if let Err(failure) = private.0.commit(staged_private) {
         let undone = match old_public {
-            Some(old) => rename_over(old, &public.0.path).is_ok(),
+            Some(old) => old.replace().is_ok(),
             None => fs::remove_file(&public.0.path).is_ok(),
         };
         return Err(if undone {

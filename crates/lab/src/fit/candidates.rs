@@ -1,5 +1,8 @@
 //! The schemes worth trying against some limits.
 
+use hashwood::{Algorithm, hazmat};
+use hashwood_core::hash::Id;
+use hashwood_core::lms::{self, Levels};
 use hashwood_core::slh::Family;
 use hashwood_params::Scheme as Model;
 use hashwood_params::search::{self, Cost, Query};
@@ -47,28 +50,40 @@ impl From<Scheme> for Candidate {
 impl Candidate {
     /// One that was asked for by name is run if that can be afforded, and else modelled if it can be.
     pub fn named(scheme: Scheme, lab: &Lab) -> Self {
-        let like = match &scheme {
-            Scheme::HashBased(algorithm) if !lab.can_afford(&scheme) => {
-                hashwood::hazmat::scheme(*algorithm)
-            }
+        let stand_in = match scheme {
+            Scheme::HashBased(algorithm) if !lab.can_afford(&scheme) => quick_like(algorithm),
             _ => None,
         };
-        let name = scheme.to_string();
-        let stand_in = match like {
-            Some(Model::Lms(levels)) => (name
-                .split_once("-H")
-                .map(|(front, _)| front.replace("HSS", "LMS")))
-            .map(|front| format!("{front}-H5-W{}", levels.top().w())),
-            Some(Model::Slh(set)) if name.starts_with("SLH-SHA2:") => {
-                Some(format!("SLH-DSA-SHA2-{}f", 8 * set.n()))
-            }
-            _ => None,
-        };
-        let stand_in = stand_in
-            .and_then(|name| name.parse().ok())
-            .filter(|_| scheme.category() > 0);
+        let stand_in = stand_in.filter(|_| scheme.category() > 0);
         Self { scheme, stand_in }
     }
+}
+
+fn quick_like(algorithm: Algorithm) -> Option<Scheme> {
+    let is_listed = Algorithm::all().any(|listed| listed == algorithm);
+    match hazmat::scheme(algorithm)? {
+        Model::Lms(levels) => lowest_tree(levels.top()),
+        Model::Slh(set) if set.family() == Family::Sha2 && !is_listed => standard(set.n()).nth(1),
+        _ => None,
+    }
+}
+
+fn of_model(model: Model) -> Option<Scheme> {
+    hazmat::algorithm(model).map(Scheme::HashBased)
+}
+
+fn lowest_tree(like: lms::Params) -> Option<Scheme> {
+    let tree = lms::Params::new(like.hash(), like.n(), 5, like.w()).ok()?;
+    of_model(Model::Lms(Levels::bare(tree)))
+}
+
+/// The SHA2 sets of FIPS 205 with this n: the small one, then the fast one.
+fn standard(n: u32) -> impl Iterator<Item = Scheme> {
+    let fits = move |&algorithm: &Algorithm| match hazmat::scheme(algorithm) {
+        Some(Model::Slh(set)) => (set.family(), set.n()) == (Family::Sha2, n),
+        _ => false,
+    };
+    Algorithm::all().filter(fits).take(2).map(Scheme::HashBased)
 }
 
 pub fn fixed() -> impl Iterator<Item = Candidate> {
@@ -97,19 +112,20 @@ pub fn lms(limits: &Limits) -> Vec<Candidate> {
         .iter()
         .map(|&levels| (levels, 8))
         .chain([(splits[0], 4)]);
-    let mut candidates = Vec::new();
-    for hash in ["SHA256-192", "SHA256"] {
-        for (levels, w) in shapes.clone() {
-            let trees = (0..levels)
-                .rev()
-                .map(|i| format!("H{}-W{w}", 5 * ((fives + i) / levels)));
-            let family = if levels == 1 { "LMS" } else { "HSS" };
-            let name = format!("{family}-{hash}-{}", Vec::from_iter(trees).join(","));
-            let stand_in = Some(Scheme::known(&format!("LMS-{hash}-H5-W{w}")));
-            candidates.extend(name.parse().map(|scheme| Candidate { scheme, stand_in }));
-        }
-    }
-    candidates
+    let candidate = |n: usize, (levels, w): (u32, u32)| {
+        let tree = |i| lms::Params::new(Id::Sha256, n, 5 * ((fives + i) / levels), w).ok();
+        let trees: Vec<_> = (0..levels).rev().map(tree).collect::<Option<_>>()?;
+        let levels = match trees[..] {
+            [tree] => Levels::bare(tree),
+            _ => Levels::hss(&trees).ok()?,
+        };
+        Some(Candidate {
+            scheme: of_model(Model::Lms(levels))?,
+            stand_in: lowest_tree(levels.top()),
+        })
+    };
+    let of_size = |n| shapes.clone().filter_map(move |shape| candidate(n, shape));
+    of_size(24).chain(of_size(32)).collect()
 }
 
 /// The standard set whose speed stands in for that of the tuned sets, and their n.
@@ -119,7 +135,7 @@ pub fn tuned_like(limits: &Limits) -> (Scheme, u32) {
         Some(2 | 3) => 24,
         Some(_) => 32,
     };
-    (Scheme::known(&format!("SLH-DSA-SHA2-{}s", 8 * n)), n)
+    (standard(n).next().expect("FIPS 205 has each n"), n)
 }
 
 /// The shortest tuned set within the limits and the quickest to sign, or else the nearest ones.
@@ -151,7 +167,7 @@ pub fn tuned(limits: &Limits, most: [Option<u128>; 3]) -> Vec<Candidate> {
         Err(nothing) => nothing.nearest.into_iter().map(|(_, set)| set).collect(),
     };
     sets.dedup();
-    let schemes = sets.iter().filter_map(|set| set.to_string().parse().ok());
+    let schemes = sets.into_iter().map(Model::Slh).filter_map(of_model);
     let stand_in = || Some(like.clone());
     schemes
         .map(|scheme| Candidate {
@@ -159,4 +175,25 @@ pub fn tuned(limits: &Limits, most: [Option<u128>; 3]) -> Vec<Candidate> {
             stand_in: stand_in(),
         })
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stand_in_has_the_same_hash_and_width() {
+        for (name, quick) in [
+            ("HSS-SHAKE256-192-H25-W2,H5-W8", "LMS-SHAKE256-192-H5-W2"),
+            ("LMS-SHA256-H20-W8", "LMS-SHA256-H5-W8"),
+            (
+                "SLH-SHA2:n=24,h=20,d=1,k=9,a=25,w=8,q=1024",
+                "SLH-DSA-SHA2-192f",
+            ),
+        ] {
+            assert!(quick_like(name.parse().unwrap()) == Some(Scheme::known(quick)));
+        }
+        assert!(quick_like("XMSS-SHA2_20_256".parse().unwrap()).is_none());
+        assert!(standard(32).next() == Some(Scheme::known("SLH-DSA-SHA2-256s")));
+    }
 }

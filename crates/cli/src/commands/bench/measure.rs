@@ -106,10 +106,7 @@ impl Times {
         options: &Options,
         watch: &Watch,
     ) -> hashwood::Result<()> {
-        let watched = watch.pace(options);
-        let key = self
-            .keygen
-            .time(|| CountedKey::generate_with(alg, &watched))?;
+        let key = self.counted_key(alg, &watch.pace(options))?;
         let public = key.verifying_key();
         let mut message = public.fingerprint();
         let mut signer = hazmat::CountedAt::new(key, None);
@@ -136,10 +133,7 @@ impl Times {
         options: &Options,
         watch: &Watch,
     ) -> hashwood::Result<()> {
-        let watched = watch.pace(options);
-        let key = self
-            .keygen
-            .time(|| CountedKey::generate_with(alg, &watched))?;
+        let key = self.counted_key(alg, &watch.pace(options))?;
         let public = key.verifying_key();
         let fresh = || hazmat::CountedAt::cold(key.clone());
         let mut loaded = hazmat::CountedAt::new(key.clone(), None);
@@ -164,6 +158,10 @@ impl Times {
         made.into_iter().try_for_each(|(message, signature)| {
             self.keep(public.clone(), message, signature, options)
         })
+    }
+
+    fn counted_key(&mut self, alg: Algorithm, options: &Options) -> hashwood::Result<CountedKey> {
+        self.keygen.time(|| CountedKey::generate_with(alg, options))
     }
 
     fn keep(

@@ -1,12 +1,10 @@
 //! Files on Linux, macOS and their like.
 
 use std::fs::{self, File, Metadata, Permissions};
-use std::io::{self, ErrorKind};
+use std::io;
 use std::os::fd::AsFd;
-use std::os::unix::fs::{FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, fchown};
 use std::path::Path;
-
-use rustix::io::Errno;
 
 use super::folder_of;
 use super::found::{Found, Identity, Kind};
@@ -77,13 +75,6 @@ pub fn open_stream(path: &Path) -> io::Result<File> {
     File::options().append(true).open(path)
 }
 
-/// A new file. A secret one is closed to others from its first moment.
-pub fn create(path: &Path, secret: bool) -> io::Result<File> {
-    let mode = if secret { 0o600 } else { 0o666 };
-    let mut options = File::options();
-    options.write(true).create_new(true).mode(mode).open(path)
-}
-
 pub fn make_private(file: &File) -> io::Result<()> {
     file.set_permissions(Permissions::from_mode(0o600))
 }
@@ -91,30 +82,6 @@ pub fn make_private(file: &File) -> io::Result<()> {
 /// Only root can, and only root needs to: its rewrite would lock the owner out.
 pub fn try_to_keep_owner(new: &File, old: &Metadata) {
     let _ = fchown(new, Some(old.uid()), Some(old.gid()));
-}
-
-/// Whether the file system lacks what was asked of it. On macOS, `std` has no kind for `ENOTSUP`.
-pub fn is_unsupported(error: &io::Error) -> bool {
-    error.kind() == ErrorKind::Unsupported || Errno::from_io_error(error) == Some(Errno::NOTSUP)
-}
-
-pub fn sync(file: &File) -> io::Result<()> {
-    match file.sync_all() {
-        // That was `F_FULLFSYNC`, which SMB shares lack.
-        Err(error) if APPLE && is_unsupported(&error) => Ok(rustix::fs::fsync(file)?),
-        result => result,
-    }
-}
-
-/// Makes a rename durable, where the folder can be opened and its file system can do so.
-pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    use ErrorKind::{InvalidInput, PermissionDenied};
-    match File::open(folder).and_then(|folder| sync(&folder)) {
-        Err(e) if is_unsupported(&e) || matches!(e.kind(), InvalidInput | PermissionDenied) => {
-            Ok(())
-        }
-        result => result,
-    }
 }
 
 /// Waits for any other run that has locked `folder`, and holds the lock until the result is dropped.

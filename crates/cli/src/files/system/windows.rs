@@ -1,7 +1,7 @@
 //! Files on Windows. Each function does what its namesake in `unix.rs` says.
 
 use std::fs::{File, Metadata, OpenOptions};
-use std::io::{self, ErrorKind};
+use std::io;
 use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::AsHandle;
 use std::path::{self, Component, Path, Prefix};
@@ -96,41 +96,11 @@ pub fn open_stream(path: &Path) -> io::Result<File> {
     }
 }
 
-/// A new file inherits its folder's access list, secret or not.
-pub fn create(path: &Path, _secret: bool) -> io::Result<File> {
-    File::create_new(path)
-}
-
 pub fn make_private(_: &File) -> io::Result<()> {
     Ok(())
 }
 
 pub fn try_to_keep_owner(_: &File, _: &Metadata) {}
-
-pub fn is_unsupported(error: &io::Error) -> bool {
-    const ERROR_INVALID_FUNCTION: i32 = 1;
-    const ERROR_NOT_SUPPORTED: i32 = 50;
-    matches!(
-        error.raw_os_error(),
-        Some(ERROR_INVALID_FUNCTION | ERROR_NOT_SUPPORTED)
-    )
-}
-
-pub fn sync(file: &File) -> io::Result<()> {
-    file.sync_all()
-}
-
-pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    use ErrorKind::{InvalidInput, PermissionDenied};
-    // Only a handle that may write can be flushed.
-    let folder = for_folders_too().write(true).open(folder);
-    match folder.and_then(|folder| folder.sync_all()) {
-        Err(e) if is_unsupported(&e) || matches!(e.kind(), InvalidInput | PermissionDenied) => {
-            Ok(())
-        }
-        result => result,
-    }
-}
 
 /// A folder can't be locked, so an empty file in it is. Removing that would let two runs in.
 pub fn lock_folder(folder: &Path) -> io::Result<File> {

@@ -1,4 +1,4 @@
-//! Permissions, folders and links on Windows.
+//! Permissions, folders, links and syncs on Windows.
 
 use std::fs::{DirBuilder, File, Metadata, OpenOptions};
 use std::io;
@@ -26,4 +26,17 @@ pub fn try_to_keep_access(_: &File, _: &Metadata) {}
 
 pub fn link_count(file: &File) -> io::Result<u64> {
     Ok(winapi_util::file::information(file)?.number_of_links())
+}
+
+pub fn is_unsupported(error: &io::Error) -> bool {
+    const ERROR_INVALID_FUNCTION: i32 = 1;
+    const ERROR_NOT_SUPPORTED: i32 = 50;
+    matches!(
+        error.raw_os_error(),
+        Some(ERROR_INVALID_FUNCTION | ERROR_NOT_SUPPORTED)
+    )
+}
+
+pub fn sync_at_best(file: &File) -> io::Result<()> {
+    file.sync_all()
 }

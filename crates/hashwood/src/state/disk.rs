@@ -1,9 +1,5 @@
 //! Replaces a small file atomically and durably, under a lock that outlives a rename.
 
-#[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
-mod system;
-
 use std::ffi::OsString;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Write};
@@ -13,6 +9,7 @@ use same_file::Handle;
 
 use super::{Error, Result};
 use crate::paths::folder_of;
+use crate::system;
 
 /// The steps on which durability rests. Tests make them fail, and undo what was not synced.
 pub trait Disk: Send + Sync {

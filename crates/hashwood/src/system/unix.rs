@@ -1,9 +1,11 @@
-//! Permissions, folders and links on Unix.
+//! Permissions, folders, links and syncs on Unix.
 
 use std::fs::{DirBuilder, File, Metadata, OpenOptions};
-use std::io;
+use std::io::{self, ErrorKind};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, fchown};
 use std::path::Path;
+
+use rustix::io::Errno;
 
 pub fn private_file() -> OpenOptions {
     OpenOptions::new().mode(0o600).clone()
@@ -28,4 +30,19 @@ pub fn try_to_keep_access(new: &File, old: &Metadata) {
 
 pub fn link_count(file: &File) -> io::Result<u64> {
     Ok(file.metadata()?.nlink())
+}
+
+/// Whether the file system lacks what was asked of it. On macOS, `std` has no kind for `ENOTSUP`.
+pub fn is_unsupported(error: &io::Error) -> bool {
+    error.kind() == ErrorKind::Unsupported || Errno::from_io_error(error) == Some(Errno::NOTSUP)
+}
+
+pub fn sync_at_best(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        // That was `F_FULLFSYNC`, which SMB shares lack.
+        Err(error) if cfg!(target_vendor = "apple") && is_unsupported(&error) => {
+            Ok(rustix::fs::fsync(file)?)
+        }
+        result => result,
+    }
 }
