@@ -248,6 +248,26 @@ fn prune_horst() {
     }
 }
 
+/// With so many draws from so few, indices repeat, and others share their low bits.
+#[test]
+fn prune_horst_draws_each_index_once() {
+    let engine = HarakaEngine::new(Sliced::ZERO, Sha256(Portable));
+    let params = prune_horst::Params::new(12, 1000, 0, 1).unwrap();
+    let naive = naive::prune_horst::Params {
+        log_t: 12,
+        k: 1000,
+        log_c: 0,
+        octopus: false,
+    };
+    let key = prune_horst::PublicKey::new(params, &[0; 32]).unwrap();
+    let digest = prune_horst::Digest::of(&engine, &mut &b"m"[..]).unwrap();
+    let mut drawn = [[0; 4]; 1000];
+    key.subset(&engine, &digest, &[1; 32], &mut drawn).unwrap();
+    assert_eq!(drawn.map(u32::from_le_bytes), *naive.subset(&[1; 32], b"m"));
+    let short = key.subset(&engine, &digest, &[1; 32], &mut drawn[1..]);
+    assert_eq!(short, Err(Error::Length));
+}
+
 #[test]
 fn sphincs256() {
     let secret = Rng::new(5).bytes(sphincs256::PRIVATE_KEY_LEN);
