@@ -171,7 +171,7 @@ impl Target {
                 "CARGO_ENCODED_RUSTFLAGS",
                 if self.linux.is_some() {
                     // Tests spend their time in our code.
-                    "-Copt-level=1\x1f-Ccodegen-units=1"
+                    "-Copt-level=0\x1f-Cdebug-assertions=off"
                 } else {
                     "-Cembed-bitcode=yes"
                 },

@@ -1,5 +1,6 @@
 //! Python and Java, and the packages of theirs that the tests and lints use.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -54,22 +55,38 @@ fn pip_install(package: &str, version: &str) -> Result<PathBuf> {
 /// The same with several, each given as `package==version`.
 fn pip_install_all(packages: &[&str]) -> Result<PathBuf> {
     let venv = install(&packages.join("-").replace("==", "-"), |venv| {
-        command(PYTHON.get()?)
-            .args(["-m", "venv"])
-            .arg(venv)
-            .run_aside()?;
-        command(venv.join("bin/python"))
-            .args([
-                "-m",
-                "pip",
-                "install",
-                "--quiet",
-                "--disable-pip-version-check",
-            ])
-            .args(packages)
-            .run_aside()
+        let arguments: Vec<_> = packages.iter().map(OsStr::new).collect();
+        new_environment(venv, &arguments).map(drop)
     })?;
     Ok(venv.join("bin"))
+}
+
+/// Makes a virtual environment with what `pip install` takes from `arguments`, and gives its Python.
+pub fn new_environment(venv: &Path, arguments: &[&OsStr]) -> Result<PathBuf> {
+    let create = |venv: &Path, options: &[&str]| {
+        let mut python = command(PYTHON.get()?);
+        python
+            .args(["-m", "venv"])
+            .args(options)
+            .arg(venv)
+            .run_aside()
+    };
+    // Setting pip up takes longer than most packages do, so all borrow one copy.
+    let pip = install("pip", |venv| create(venv, &[]))?.join("bin/python");
+    create(venv, &["--without-pip"])?;
+    let python = venv.join("bin/python");
+    command(&python)
+        .args(["-m", "pip", "install", "--quiet", "--no-compile"])
+        .arg("--disable-pip-version-check")
+        .args(arguments)
+        .env("PYTHONPATH", site_packages(&pip)?)
+        .run_aside()?;
+    Ok(python)
+}
+
+pub fn site_packages(python: &Path) -> Result<String> {
+    let ask = "import sysconfig; print(sysconfig.get_path('platlib'))";
+    command(python).args(["-c", ask]).read()
 }
 
 /// A Python that can import pyhsslms.

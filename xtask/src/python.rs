@@ -1,12 +1,11 @@
 //! The Python package: its wheel, its tests and its types.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
 
-use crate::packages::{mypy, wheel_tools};
+use crate::packages::{mypy, new_environment, site_packages, wheel_tools};
 use crate::shell::{Run, command, hashwood, root, target_dir};
 
 const PACKAGE: &str = "crates/python";
@@ -16,7 +15,12 @@ pub fn test() -> Result<()> {
     let (tools, mypy) = (wheel_tools()?, mypy()?.with_file_name("python"));
     let (program, scratch) = (hashwood()?, tempfile::tempdir()?);
     let wheel = build_wheel(&tools, &scratch.path().join("wheel"))?;
-    let python = install(&tools.join("python"), &wheel, &scratch.path().join("venv"))?;
+    let arguments = ["--no-index".as_ref(), wheel.as_os_str()];
+    let python = new_environment(&scratch.path().join("venv"), &arguments)?;
+    // It must need none of the tools.
+    command(&python)
+        .args(["-I", "-c", "import hashwood"])
+        .run()?;
 
     // The tools are borrowed from their own environments, which saves installing them each time.
     command(&python)
@@ -62,29 +66,4 @@ fn build_wheel(tools: &Path, folder: &Path) -> Result<PathBuf> {
         .run()?;
     let wheel = fs::read_dir(folder)?.next();
     Ok(wheel.context("maturin wrote no wheel")??.path())
-}
-
-/// The Python of a new environment that holds nothing but `wheel`.
-fn install(tools: &Path, wheel: &Path, venv: &Path) -> Result<PathBuf> {
-    command(tools)
-        .args(["-m", "venv", "--without-pip"])
-        .arg(venv)
-        .run()?;
-    let python = venv.join("bin/python");
-    command(&python)
-        .args(["-m", "pip", "install", "--quiet", "--no-index"])
-        .arg("--disable-pip-version-check")
-        .arg(wheel)
-        .env("PYTHONPATH", site_packages(tools)?)
-        .run()?;
-    // It must need none of the tools.
-    command(&python)
-        .args(["-I", "-c", "import hashwood"])
-        .run()?;
-    Ok(python)
-}
-
-fn site_packages(python: &Path) -> Result<OsString> {
-    let ask = "import sysconfig; print(sysconfig.get_path('platlib'))";
-    Ok(command(python).args(["-c", ask]).read()?.into())
 }

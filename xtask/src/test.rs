@@ -168,7 +168,8 @@ fn no_std() -> Result<()> {
 }
 
 fn compact() -> Result<()> {
-    cargo("test --package hashwood-core --test slh --test stateful --no-fail-fast")
+    // With the whole workspace's features, this reuses what `host` has built.
+    cargo("test --workspace --test slh --test stateful --no-fail-fast")
         .args([
             "--config",
             "profile.dev.package.hashwood-core.opt-level='z'",
