@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result};
 
-use crate::shell::{Run, cargo, command};
+use crate::shell::{Run, cargo, command, target_dir};
 use crate::tools::{Missing, Tool, cached, conda_install};
 
 /// A target, and the tools that make its programs run here.
@@ -95,6 +95,8 @@ impl Target {
         }
         flags.push(format!("--sysroot={}", self.sysroot()?.display()));
         cargo
+            // In the host's folder it would wait for the host's build to end.
+            .env("CARGO_TARGET_DIR", target_dir().join("cross"))
             .env("CARGO_BUILD_TARGET", self.triple)
             .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
         Ok(cargo)

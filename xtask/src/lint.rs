@@ -14,7 +14,9 @@ use crate::tools::{ERLANG, SHELLCHECK};
 pub const TASK: Task = Task {
     name: "lint",
     parts: PARTS,
-    apart: &["firmware", "c", "js"],
+    apart: &[
+        "firmware", "c", "python", "rtl", "java", "latches", "js", "erlang",
+    ],
 };
 
 pub const PARTS: &[Part] = &[

@@ -12,8 +12,8 @@ use crate::tools::{ERLANG, OPENSSL, postgres};
 pub const TASK: Task = Task {
     name: "test",
     parts: PARTS,
-    // `quickstart` is first, as the others wait for the folder that `host` is building in. The
-    // shortest are last, so that both lanes end together.
+    // The first two don't wait for the folder that `host` is building in. The shortest are last,
+    // so that both lanes end together.
     apart: &[
         "quickstart",
         "aarch64",
@@ -21,6 +21,7 @@ pub const TASK: Task = Task {
         "32-bit",
         "compact",
         "device",
+        "rtl",
         "secrets",
         "no-std",
         "python",
